@@ -1,0 +1,45 @@
+// Package digest holds the three hashes that routec uses, so that each purpose has exactly one.
+package digest
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/gowebpki/jcs"
+)
+
+// Content names content, for caches and change detection: xxhash64 of the parts, in hex.
+// Each part's length is hashed too, so moving a byte from one part to the next changes the result.
+func Content(parts ...[]byte) string {
+	hash := xxhash.New()
+	var length [8]byte
+	for _, part := range parts {
+		binary.LittleEndian.PutUint64(length[:], uint64(len(part)))
+		_, _ = hash.Write(length[:]) // Hashes never fail.
+		_, _ = hash.Write(part)
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
+}
+
+// Bytes is the SHA-256 of data in hex, as provenance records it.
+func Bytes(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Canonical identifies a value that people trust: SHA-256 over its RFC 8785 canonical JSON.
+func Canonical(value any) (string, error) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return "", err
+	}
+	canonical, err := jcs.Transform(encoded)
+	if err != nil {
+		return "", err
+	}
+	return "sha256:" + Bytes(canonical), nil
+}

@@ -1,0 +1,119 @@
+// Package output holds what stages produce: files in memory, and the materials they were made from.
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// File is one output.
+type File struct {
+	Data       []byte
+	Executable bool
+}
+
+// Tree maps slash-separated relative paths to files.
+type Tree map[string]File
+
+// Paths lists the tree's files in order.
+func (t Tree) Paths() []string {
+	return slices.Sorted(maps.Keys(t))
+}
+
+// Add puts every file of other under dir.
+func (t Tree) Add(dir string, other Tree) {
+	for name, file := range other {
+		t[path.Join(dir, name)] = file
+	}
+}
+
+// Write creates the tree's files under dir.
+func (t Tree) Write(dir string) error {
+	made := map[string]bool{}
+	for name, file := range t {
+		if !fs.ValidPath(name) {
+			return fmt.Errorf("the output path %q leads outside its directory", name)
+		}
+		target := filepath.Join(dir, filepath.FromSlash(name))
+		if parent := filepath.Dir(target); !made[parent] {
+			if err := os.MkdirAll(parent, 0o755); err != nil {
+				return err
+			}
+			made[parent] = true
+		}
+		mode := fs.FileMode(0o644)
+		if file.Executable {
+			mode = 0o755
+		}
+		if err := os.WriteFile(target, file.Data, mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Replace makes dir hold exactly the tree. It writes beside dir and then swaps the two, so a
+// failure leaves what was there.
+func (t Tree) Replace(dir string) error {
+	dir = filepath.Clean(dir)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(dir), "."+filepath.Base(dir)+"-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
+	if err := t.Write(fresh); err != nil {
+		return err
+	}
+	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Rename(fresh, dir); err != nil {
+		return errors.Join(err, os.Rename(old, dir))
+	}
+	return nil
+}
+
+// Read loads every file under dir. Links to files are followed, as Bazel's sandbox is made of them.
+func Read(dir string) (Tree, error) {
+	tree, fsys := Tree{}, os.DirFS(dir)
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		tree[name], err = ReadFile(fsys, name)
+		return err
+	})
+	return tree, err
+}
+
+// ReadFile loads one file with its mode.
+func ReadFile(fsys fs.FS, name string) (File, error) {
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return File{}, err
+	}
+	data, err := fs.ReadFile(fsys, name)
+	return File{Data: data, Executable: info.Mode()&0o100 != 0}, err
+}
+
+// JSON encodes a value as every JSON output is written: indented, unescaped, with a final newline.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
