@@ -37,7 +37,7 @@ func Walk(fsys fs.FS, project string, layout Layout) ([]string, diag.List) {
 func ShippedFiles(fsys fs.FS, project, dir string) ([]string, diag.List) {
 	return walk(fsys, project, dir, func(name string, _ bool, _ int) bool {
 		return !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "#") && !strings.HasSuffix(name, "~") &&
-			!slices.Contains([]string{"BUILD", "BUILD.bazel", "Thumbs.db"}, name) &&
+			!isBuildFile(name) && name != "Thumbs.db" &&
 			!slices.Contains([]string{".bak", ".orig", ".swp"}, path.Ext(name))
 	})
 }
