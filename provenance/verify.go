@@ -1,0 +1,107 @@
+package provenance
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// State says how a file differs from a statement.
+type State string
+
+// The states.
+const (
+	Changed State = "changed"
+	Missing State = "missing"
+	Extra   State = "extra"
+)
+
+// Difference is a file that is not as the statement says.
+type Difference struct {
+	Path  string `json:"path"`
+	State State  `json:"state"`
+}
+
+// Verify compares the artifact in dir with the statement, and gives the differences in order of path.
+// It reads only what it finds by walking dir, and follows no link: one in place of a file is a change.
+func (s *Statement) Verify(dir string) ([]Difference, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	unseen := map[string]string{}
+	for _, out := range s.Outputs {
+		unseen[out.Path] = out.SHA256
+	}
+	var differences []Difference
+	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name == StatementFile || name == EnvelopeFile {
+			return err
+		}
+		want, listed := unseen[name]
+		delete(unseen, name)
+		got := ""
+		if listed && entry.Type().IsRegular() {
+			got, err = sum(root.Open(name))
+		}
+		if !listed {
+			differences = append(differences, Difference{name, Extra})
+		} else if got != want {
+			differences = append(differences, Difference{name, Changed})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for name := range unseen {
+		differences = append(differences, Difference{name, Missing})
+	}
+	slices.SortFunc(differences, func(a, b Difference) int { return cmp.Compare(a.Path, b.Path) })
+	return differences, nil
+}
+
+// VerifySources says which of the statement's sources are now different in the project at dir, or gone from it.
+func (s *Statement) VerifySources(dir string) ([]Difference, error) {
+	// The compiler saw the project's real place, and "../" starts from there.
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	var differences []Difference
+	for _, source := range s.Sources {
+		name := filepath.Join(dir, filepath.FromSlash(source.Path))
+		info, err := os.Stat(name)
+		got := ""
+		if err == nil && info.Mode().IsRegular() {
+			got, err = sum(os.Open(name))
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			differences = append(differences, Difference{source.Path, Missing})
+		case err != nil:
+			return nil, err
+		case got != source.SHA256:
+			differences = append(differences, Difference{source.Path, Changed})
+		}
+	}
+	return differences, nil
+}
+
+// sum hashes and closes a file that was just opened.
+func sum(file *os.File, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
