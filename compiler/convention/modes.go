@@ -68,14 +68,14 @@ func chooseModes(routes []Route, layout Layout) (kept []Route, servers []Server,
 	return kept, servers, problems
 }
 
-// withEntry lets the root config's `entry` name the server's custom entry.
+// withEntry adds the custom entry that the root config names, unless its path has already declared it.
 func (r rivals) withEntry(server, source string) rivals {
 	if source == "" || len(r.entry) > 0 && r.entry[0].Source == path.Clean(source) {
 		return r
 	}
 	entry := serverEntryRoute(server)
 	entry.Source, entry.Override = path.Clean(source), true
-	r.entry = []Route{entry}
+	r.entry = append(r.entry, entry)
 	return r
 }
 
@@ -91,6 +91,9 @@ func (r rivals) choose(owner, modeKey string, mode Mode, at diag.Span) (Mode, []
 			WithHint("remove the %s, or rename or remove the files", mode)}
 	case mode == ModeCommand || mode == ModeURL:
 		return mode, nil, nil
+	case len(r.entry) > 1 && r.entry[len(r.entry)-1].Override:
+		return "", nil, diag.List{diag.Errorf(codeModeConflict, at, "%s has two custom entries: %s and %s", owner, r.entry[0].Source, r.entry[len(r.entry)-1].Source).
+			WithHint("remove its `entry`, or rename %s", r.entry[0].Source)}
 	case mode == "" && len(r.entry) > 0 && len(r.routes) > 0:
 		return "", nil, diag.List{diag.Errorf(codeModeConflict, diag.InFile(r.entry[0].Source), "%s has both this custom entry and routes", owner).
 			WithNote(diag.InFile(r.routes[0].Source), "one of its routes").

@@ -25,17 +25,19 @@ type Word struct {
 	InPlugin bool
 }
 
-func (w Word) under(root string) string {
+// Under spells the word for a plugin in the directory root.
+func (w Word) Under(root string) string {
 	if w.InPlugin {
 		return root + "/" + w.Text
 	}
 	return w.Text
 }
 
-func argsUnder(root string, words []Word) []string {
+// WordsUnder spells each word with Under.
+func WordsUnder(root string, words []Word) []string {
 	args := make([]string, len(words))
 	for i, word := range words {
-		args[i] = word.under(root)
+		args[i] = word.Under(root)
 	}
 	return args
 }

@@ -25,7 +25,7 @@ func portableManifests(plugin Plugin) map[string]any {
 			servers[server.Name] = map[string]any{"type": "streamable-http", "url": server.URL}
 			continue
 		}
-		entry := map[string]any{"type": "stdio", "command": server.Command.under("."), "args": argsUnder("${PLUGIN_ROOT}", server.Args)}
+		entry := map[string]any{"type": "stdio", "command": server.Command.Under("."), "args": WordsUnder("${PLUGIN_ROOT}", server.Args)}
 		if len(server.Env) > 0 {
 			entry["env"] = server.Env
 		}

@@ -1,0 +1,45 @@
+# Each target installs what it needs. docs/development.md describes them.
+
+export PATH := $(CURDIR)/.cache/bin:$(PATH):/usr/sbin
+export ROUTEC := $(CURDIR)/.cache/bin/routec
+
+EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
+PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
+
+.PHONY: demo test lint typecheck test-go test-runtime test-bazel routec
+.NOTPARALLEL:
+
+demo:
+	tools/demo
+
+test: lint typecheck test-go test-runtime test-bazel
+
+lint: $(PACKAGES)
+	@tools/provide golangci-lint buildifier
+	tools/if-present "the Go linters" golangci-lint run --build-tags e2e,hosts
+	@tools/if-present "the Starlark linter" buildifier -mode=check -lint=warn $$(git ls-files '*.bazel' '*.bzl')
+	npx biome ci --error-on-warnings
+
+typecheck: $(PACKAGES) routec
+	npx tsc
+	for example in $(EXAMPLES); do routec check $$example || exit 1; done
+
+test-go: $(PACKAGES)
+	go test ./...
+
+test-runtime: $(PACKAGES) routec
+	@tools/provide node24 chromium ffmpeg
+	tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 'runtime/test/**/*.test.ts'
+
+test-bazel: $(PACKAGES)
+	@tools/provide nginx
+	go test -tags e2e -count=1 -timeout 40m ./tools/e2e
+
+routec:
+	go build -o $(ROUTEC) ./compiler/cmd/routec
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts
