@@ -1,0 +1,61 @@
+"""The rules that build agent tooling. Gazelle writes every target; docs/bazel.md lists the attributes.
+
+Each rule's visibility defaults to the whole repository that calls it.
+"""
+
+load("//rules/private:bundle.bzl", "bundle")
+load("//rules/private:contract.bzl", "contract_test", "contract_update")
+load("//rules/private:library.bzl", "library")
+load("//rules/private:project.bzl", "project")
+load("//rules/private:route.bzl", "route", "routes")
+load("//rules/private/npm:node_modules.bzl", "node_modules")
+
+_REPOSITORY = ["//:__subpackages__"]
+
+def agent_project(name, visibility = _REPOSITORY, **kwargs):
+    """A directory's package.json and tsconfig.json, which say how imports resolve below it."""
+    project(name = name, visibility = visibility, **kwargs)
+
+def agent_library(name, visibility = _REPOSITORY, **kwargs):
+    """A module or asset that routes import, or all the modules of an import cycle."""
+    library(name = name, visibility = visibility, **kwargs)
+
+def agent_route(name, visibility = _REPOSITORY, **kwargs):
+    """One route. Building it reads and checks the route's exports, config and schemas."""
+    route(name = name, visibility = visibility, **kwargs)
+
+def agent_routes(name, visibility = _REPOSITORY, **kwargs):
+    """The routes of one directory, and the npm packages that their generated entries need."""
+    routes(name = name, visibility = visibility, **kwargs)
+
+def agent_bundle(name, targets = ["portable"], visibility = _REPOSITORY, **kwargs):
+    """Builds all that `routec build` does, and adds `<name>.<host>` for each host's directory.
+
+    Args:
+      name: the target, and the directory of its outputs.
+      targets: the root config's host targets.
+      visibility: of the bundle and of its hosts' targets.
+      **kwargs: the other attributes.
+    """
+    bundle(name = name, targets = targets, visibility = visibility, **kwargs)
+    for host in targets:
+        native.filegroup(
+            name = "{}.{}".format(name, host),
+            srcs = [name],
+            output_group = host,
+            visibility = visibility,
+            **_inherited(kwargs)
+        )
+
+def agent_contract(name, bundle, contract, size = "small", visibility = _REPOSITORY, **kwargs):
+    """Tests that the committed contract is current, and adds `<name>.update` to rewrite it."""
+    shared = {"bundle": bundle, "contract": contract, "visibility": visibility}
+    contract_test(name = name, size = size, **(shared | kwargs))
+    contract_update(name = name + ".update", **(shared | _inherited(kwargs)))
+
+def agent_node_modules(name = "node_modules", visibility = _REPOSITORY):
+    """Declares `node_modules/<package>` for each dependency of the package.json beside it."""
+    node_modules(name = name, visibility = visibility)
+
+def _inherited(kwargs):
+    return {key: kwargs[key] for key in ["tags", "target_compatible_with", "testonly"] if key in kwargs}

@@ -1,0 +1,64 @@
+"""agent_bundle."""
+
+load(":action.bzl", "TOOL")
+load(":entries.bzl", "sources_by_entry")
+load(":providers.bzl", "BundleInfo", "ProjectInfo", "RoutesInfo")
+load(":script.bzl", "CLI", "template", "write_script")
+load(":sources.bzl", "DEPS")
+load(":stages.bzl", "assemble_host", "attest", "build_graph", "bundle_entry")
+
+visibility("//rules/...")
+
+def _bundle_impl(ctx):
+    routes = [route for target in ctx.attr.routes for route in target[RoutesInfo].routes]
+    entries = sources_by_entry(routes, ctx.attr.entries)
+    skills = [route.sources for route in routes if route.id.startswith("skill:")]
+
+    graph = build_graph(ctx, routes, entries.keys())
+    bundles = [bundle_entry(ctx, name, graph.plans[name], entries[name]) for name in sorted(entries)]
+    hosts = {host: assemble_host(ctx, host, graph, bundles, skills) for host in ctx.attr.targets}
+    outputs = [graph.graph, graph.contract, graph.types] + hosts.values()
+    provenance = attest(ctx, graph, bundles, outputs)
+    dist = outputs + [provenance]
+
+    script, runfiles = _runner(ctx, graph.graph, dist)
+    return [
+        DefaultInfo(files = depset(dist), executable = script, runfiles = runfiles),
+        BundleInfo(contract = graph.contract),
+        OutputGroupInfo(
+            contract = [graph.contract],
+            dist = dist,
+            graph = [graph.graph],
+            provenance = [provenance],
+            types = [graph.types],
+            **{host: [directory] for host, directory in hosts.items()}
+        ),
+    ]
+
+def _runner(ctx, graph, dist):
+    node = ctx.attr._node[DefaultInfo]
+    program = node.files_to_run.executable or (ctx.files._node[0] if ctx.files._node else "")
+    words = {
+        "graph": graph,
+        "node": program,
+        "project": ctx.attr.project[ProjectInfo].directory,
+        "routec": ctx.executable._routec,
+    }
+    script, runfiles = write_script(ctx, words, dist + [ctx.executable._routec] + ctx.files._node)
+    return script, runfiles.merge(node.default_runfiles)
+
+bundle = rule(
+    implementation = _bundle_impl,
+    executable = True,
+    attrs = TOOL | CLI | template("run.sh.tpl") | {
+        "config": attr.label(doc = "agent-bundle.config.ts.", allow_single_file = True, mandatory = True),
+        "deps": DEPS,
+        "entries": attr.string_list(doc = "The entries that belong to no route: the hooks of `lineage: true`."),
+        "files": attr.label_list(doc = "The `files` of prebuilt servers.", allow_files = True),
+        "overridden": attr.string_list(doc = "The files that `routes.overrides` disables or redirects."),
+        "project": attr.label(doc = "The agent_project beside it.", providers = [ProjectInfo], mandatory = True),
+        "routes": attr.label_list(doc = "One agent_routes for each directory of routes.", providers = [RoutesInfo]),
+        "targets": attr.string_list(doc = "The root config's host targets."),
+        "_node": attr.label(default = Label("//rules:node"), allow_files = True),
+    },
+)

@@ -1,0 +1,22 @@
+"""agent_library. It runs no action: the routes that import it read its sources."""
+
+load(":sources.bzl", "DEPS", "collect")
+
+visibility("//rules/...")
+
+def _library_impl(ctx):
+    return [
+        DefaultInfo(files = depset(ctx.files.srcs)),
+        collect(ctx, ctx.files.srcs, ctx.attr.deps),
+    ]
+
+library = rule(
+    implementation = _library_impl,
+    attrs = {
+        "deps": DEPS,
+        "srcs": attr.label_list(
+            doc = "Modules and assets, written or generated. A library here stands for its own `srcs`.",
+            allow_files = True,
+        ),
+    },
+)

@@ -1,0 +1,64 @@
+"""The npm module extension: one repository for each lockfile, and an index of what they hold.
+
+Loading a BUILD file needs only the index. A lockfile is installed when one of its packages is built.
+"""
+
+load(":install.bzl", "npm_install")
+load(":lockfile.bzl", "read_json", "read_lockfile")
+load(":paths.bzl", "join")
+
+visibility("//rules/...")
+
+_DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]
+
+def _npm_impl(ctx):
+    index = {}
+    for module in ctx.modules:
+        for tag in module.tags.install:
+            lockfile = read_lockfile(ctx, tag.lock)
+            names = _dependency_names(ctx, tag.lock, lockfile)
+            repository = "_".join([module.name or "root", lockfile.manager, _safe(lockfile.directory)]).rstrip("_")
+            npm_install(name = repository, lock = tag.lock, data = tag.data, names = names)
+            for directory in names:
+                index["{}//{}".format(tag.lock.repo_name, directory)] = [repository, names[directory]]
+    _index(name = "routec_npm", content = json.encode_indent(index))
+    return ctx.extension_metadata(reproducible = True)
+
+def _dependency_names(ctx, lock, lockfile):
+    """The packages that each first-party directory may import. The lockfile's also gets all the workspaces."""
+    names = {}
+    workspaces = []
+    for directory in lockfile.importers:
+        path = lockfile.root.get_child(join(directory, "package.json"))
+        ctx.watch(path)
+        if not path.exists:
+            fail("{} names {}, which is gone. Run `{} install`.".format(lock, path, lockfile.manager))
+        manifest = read_json(ctx, path)
+        names[directory] = [name for field in _DEPENDENCY_FIELDS for name in manifest.get(field) or {}]
+        if directory != lockfile.directory and "name" in manifest:
+            workspaces.append(manifest["name"])
+    names[lockfile.directory].extend(workspaces)
+    return {directory: sorted(set(listed)) for directory, listed in names.items()}
+
+def _safe(directory):
+    """Spells a directory with the characters of a repository's name, and no two alike."""
+    return "".join([
+        char if char.isalnum() or char == "-" else "." if char == "/" else "_{}_".format(hash(char))
+        for char in directory.elems()
+    ])
+
+def _index_impl(ctx):
+    ctx.file("BUILD.bazel")
+    ctx.file("index.bzl", "IMPORTERS = {}\n\ndef resolve(label):\n    return Label(label)\n".format(ctx.attr.content))
+
+_index = repository_rule(implementation = _index_impl, attrs = {"content": attr.string()})
+
+_install = tag_class(
+    doc = "Installs a lockfile with npm or pnpm from PATH. No install script runs.",
+    attrs = {
+        "data": attr.label_list(doc = "Further files that the package manager reads, such as .pnpmfile.cjs."),
+        "lock": attr.label(doc = "package-lock.json or pnpm-lock.yaml.", mandatory = True),
+    },
+)
+
+npm = module_extension(implementation = _npm_impl, tag_classes = {"install": _install})

@@ -1,0 +1,30 @@
+"""What the rules hand to one another."""
+
+visibility("//rules/...")
+
+SourcesInfo = provider(
+    "A target's sources and all that they import.",
+    fields = {
+        "files": "depset of File: what an action that reads them takes as inputs.",
+        "flags": "depset of the values that describe them to routec-action: see sources.bzl.",
+        "label": "string: the target as a BUILD file names it.",
+    },
+)
+
+ProjectInfo = provider(
+    "The directory of an agent_project.",
+    fields = {
+        "directory": "string: its path in the workspace.",
+        "srcs": "list of File: its files, untrimmed.",
+    },
+)
+
+RoutesInfo = provider(
+    "Routes, for a bundle.",
+    fields = {"routes": "list of struct(id, label, entries, analysis, sources, peers)."},
+)
+
+BundleInfo = provider(
+    "The parts of a built bundle that other rules read.",
+    fields = {"contract": "File: contract.json."},
+)

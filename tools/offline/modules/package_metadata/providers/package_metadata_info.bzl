@@ -1,0 +1,3 @@
+"""Stand-in: a provider that no target returns."""
+
+PackageMetadataInfo = provider("Never provided.", fields = [])

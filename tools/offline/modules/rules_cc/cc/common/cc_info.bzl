@@ -1,0 +1,3 @@
+"""Stand-in: a provider that no target returns."""
+
+CcInfo = provider("Never provided.", fields = [])

@@ -1,0 +1,5 @@
+"""Stand-in for sh_test."""
+
+load(":script.bzl", "script_rule")
+
+sh_test = script_rule(test = True)
