@@ -1,0 +1,171 @@
+package imports
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/routec/routec/compiler/diag"
+)
+
+// A Resolver reads modules and resolves their imports in one file system. It is
+// safe for concurrent use. It remembers everything it has seen, so make a new
+// one when files change.
+type Resolver struct {
+	fsys    fs.FS
+	project string
+	root    string // project, with symbolic links followed
+
+	entries     memo[string, entry]
+	contents    memo[string, []byte]
+	scans       memo[string, scanned]
+	modules     memo[string, Module]
+	manifests   memo[string, *manifest]
+	scopes      memo[string, *manifest]
+	packages    memo[string, *Package]
+	tsconfigs   memo[string, *tsconfig]
+	workspaces  memo[string, *workspace]
+	resolutions memo[question, Resolution]
+}
+
+type scanned struct {
+	file     File
+	problems diag.List
+}
+
+// A Module is a file that can be imported. The zero Module, as an importer,
+// stands for a file in the project's own directory.
+type Module struct {
+	// Path is the same on every machine: relative to the project (it may start
+	// with ../), or npm/<name>@<version>/….
+	Path string
+	// File is the path in the Resolver's file system, with links followed.
+	File string
+	// Package is nil for first-party code, which includes workspace packages.
+	Package *Package
+	// ESM is set when Node would load the file as an ES module, because of its
+	// extension or the type in its package.json.
+	ESM bool
+	// NoSideEffects is set when its package.json lets a bundler drop it unused.
+	NoSideEffects bool
+}
+
+// NewResolver returns a Resolver for the project in directory project of fsys.
+// Symbolic links are read through fs.ReadLinkFS, and an absolute one starts at
+// the root of fsys.
+func NewResolver(fsys fs.FS, project string) *Resolver {
+	project = path.Clean(project)
+	r := &Resolver{fsys: fsys, project: project, root: project}
+	if found, _ := r.stat(project); found.dir {
+		r.root = found.real
+	}
+	return r
+}
+
+// FS returns what NewResolver was given.
+func (r *Resolver) FS() (fsys fs.FS, project string) {
+	return r.fsys, r.project
+}
+
+// Open returns the module at exactly this path. When there is none, the error
+// is fs.ErrNotExist.
+func (r *Resolver) Open(projectRelative string) (Module, error) {
+	name := path.Join(r.root, projectRelative)
+	found, err := r.stat(name)
+	if err != nil {
+		return Module{}, err
+	}
+	if !found.isFile() {
+		missing := errorf(CodeUnresolved, "%s does not exist", projectRelative).hint("Create the file, or correct the path.")
+		missing.Wanted = name
+		return Module{}, missing
+	}
+	return r.module(found.real)
+}
+
+// Read returns a module's contents, which the caller must not change. Code,
+// JSON and CSS come as UTF-8 with LF line ends and no byte-order mark; assets
+// come untouched.
+func (r *Resolver) Read(m Module) ([]byte, error) {
+	return r.contents.get(m.File, func() ([]byte, error) {
+		switch ext := path.Ext(m.File); {
+		case IsCode(m.File) && m.Package == nil:
+			return r.readText(m.File, MaxSourceSize)
+		case IsCode(m.File), ext == ".json", ext == ".css":
+			return r.readText(m.File, MaxFileSize)
+		}
+		return r.readBytes(m.File, MaxFileSize)
+	})
+}
+
+// Imports is Scan for a module.
+func (r *Resolver) Imports(m Module) (File, diag.List) {
+	if !IsCode(m.File) && path.Ext(m.File) != ".css" {
+		return File{}, nil
+	}
+	result, _ := r.scans.get(m.File, func() (scanned, error) {
+		src, err := r.Read(m)
+		if err != nil {
+			return scanned{problems: diag.List{Diagnose(err, diag.InFile(m.Path))}}, nil
+		}
+		file, problems := Scan(m.Path, src)
+		return scanned{file, problems}, nil
+	})
+	return result.file, result.problems
+}
+
+func (r *Resolver) module(file string) (Module, error) {
+	return r.modules.get(file, func() (Module, error) {
+		m := Module{File: file, Path: r.display(file)}
+		if dir := r.packageDir(file); dir != "" {
+			pkg, err := r.packageAt(dir)
+			if err != nil {
+				return Module{}, err
+			}
+			m.Package = pkg
+			m.Path = "npm/" + pkg.Name + "@" + pkg.Version + file[len(dir):]
+		}
+		scope, err := r.scope(path.Dir(file))
+		if err != nil {
+			return Module{}, err
+		}
+		switch path.Ext(file) {
+		case ".mjs", ".mts":
+			m.ESM = true
+		case ".js", ".jsx", ".ts", ".tsx":
+			m.ESM = scope != nil && scope.fields.text("type") == "module"
+		}
+		m.NoSideEffects = scope != nil && scope.sideEffectFree(file)
+		return m, nil
+	})
+}
+
+// packageDir returns the directory of the installed package that holds file,
+// or "" for a first-party file.
+func (r *Resolver) packageDir(file string) string {
+	const marker = "node_modules/"
+	i := strings.LastIndex(file, marker)
+	if i < 0 || i > 0 && file[i-1] != '/' {
+		return ""
+	}
+	start := i + len(marker)
+	name, subpath := SplitPackage(file[start:])
+	dir := file[:start+len(name)]
+	if subpath == "." || dir == r.root {
+		return ""
+	}
+	return dir
+}
+
+// directory returns where a module's imports start from.
+func (r *Resolver) directory(m Module) string {
+	if m.File == "" {
+		return r.root
+	}
+	return path.Dir(m.File)
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist)
+}

@@ -1,0 +1,276 @@
+package imports
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/routec/routec/compiler/diag"
+)
+
+// Limits on tsconfig.json. The parser for JSON with comments recurses, so the
+// size also bounds its stack.
+const (
+	maxTSConfigSize  = 256 << 10
+	maxTSConfigFiles = 64
+)
+
+// Settings is what the files around a module say about how to compile it.
+type Settings struct {
+	// These come from compilerOptions. AssignFields is the opposite of
+	// useDefineForClassFields.
+	ExperimentalDecorators, AssignFields bool
+	JSXImportSource                      string
+	// Files lists the first-party files that govern the module, as paths in the
+	// file system: its package.json, its tsconfig.json and what that extends.
+	Files []string
+	// Packages lists the third-party packages that its tsconfig.json extends.
+	Packages []Extended
+}
+
+// Extended is a third-party package that a tsconfig.json extends.
+type Extended struct {
+	Name string
+	// By is the tsconfig.json, as a path in the file system.
+	By        string
+	Installed bool
+}
+
+// Settings returns the settings of a module. A tsconfig.json governs the
+// first-party files in and below its directory.
+func (r *Resolver) Settings(m Module) (Settings, error) {
+	dir := r.directory(m)
+	config, err := r.tsconfigFor(dir)
+	if err != nil {
+		return Settings{}, err
+	}
+	settings := Settings{
+		ExperimentalDecorators: config.options["experimentalDecorators"] == true,
+		AssignFields:           config.assignsFields(),
+		Files:                  slices.Clip(config.files),
+		Packages:               config.packages,
+	}
+	settings.JSXImportSource, _ = config.options["jsxImportSource"].(string)
+	scope, err := r.scope(dir)
+	if scope != nil && m.Package == nil {
+		settings.Files = append(settings.Files, scope.file())
+	}
+	return settings, err
+}
+
+// A tsconfig is a tsconfig.json with everything it extends.
+type tsconfig struct {
+	dir        string
+	options    map[string]any
+	baseURL    string
+	paths      *object
+	pathsDir   string // of the file that gave paths
+	conditions []string
+	files      []string
+	packages   []Extended
+	loaded     int
+}
+
+var noTSConfig = &tsconfig{}
+
+func (c *tsconfig) assignsFields() bool {
+	if define, ok := c.options["useDefineForClassFields"].(bool); ok {
+		return !define
+	}
+	target, _ := c.options["target"].(string)
+	target = strings.ToLower(target)
+	return target == "es5" || target == "es6" || strings.HasPrefix(target, "es20") && target < "es2022"
+}
+
+func (r *Resolver) tsconfigFor(dir string) (*tsconfig, error) {
+	return r.tsconfigs.get(dir, func() (*tsconfig, error) {
+		if r.packageDir(dir+"/.") != "" {
+			return noTSConfig, nil
+		}
+		for _, name := range [...]string{"tsconfig.json", "jsconfig.json"} {
+			if file := path.Join(dir, name); r.exists(file) {
+				config := &tsconfig{dir: dir, options: map[string]any{}}
+				return config, r.loadTSConfig(config, file, nil)
+			}
+		}
+		if dir == path.Dir(dir) {
+			return noTSConfig, nil
+		}
+		return r.tsconfigFor(path.Dir(dir))
+	})
+}
+
+// loadTSConfig applies file to config, after what file extends. Chain holds the
+// files that led here.
+func (r *Resolver) loadTSConfig(config *tsconfig, file string, chain []string) error {
+	if config.loaded++; slices.Contains(chain, file) || config.loaded > maxTSConfigFiles {
+		return errorf(CodeInvalidTSConfig, "extends runs in a circle, or through more than %d files", maxTSConfigFiles).
+			in(diag.InFile(r.display(file))).hint("Remove the extends that leads back to this file.")
+	}
+	fields, err := r.readTSConfig(file)
+	if err != nil {
+		return err
+	}
+	if r.packageDir(file) == "" {
+		config.files = append(config.files, file)
+	}
+	for _, specifier := range fields.list("extends") {
+		base, err := r.extended(config, file, specifier)
+		if base != "" {
+			err = r.loadTSConfig(config, base, append(chain, file))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	config.apply(fields.object("compilerOptions"), path.Dir(file))
+	return nil
+}
+
+func (c *tsconfig) apply(options *object, dir string) {
+	if options == nil {
+		return
+	}
+	for key, value := range options.values {
+		c.options[key] = value
+		switch key {
+		case "baseUrl":
+			c.baseURL = ""
+			if base, ok := value.(string); ok {
+				c.baseURL = c.join(dir, base)
+			}
+		case "paths":
+			c.paths, c.pathsDir = options.object(key), dir
+		case "customConditions":
+			c.conditions = options.list(key)
+		}
+	}
+}
+
+func (c *tsconfig) join(dir, name string) string {
+	if rest, ok := strings.CutPrefix(name, "${configDir}"); ok {
+		return path.Join(c.dir, rest)
+	}
+	return path.Join(dir, strings.ReplaceAll(name, `\`, "/"))
+}
+
+func (r *Resolver) readTSConfig(file string) (*object, error) {
+	text, err := r.readText(file, maxTSConfigSize)
+	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+		return nil, err
+	}
+	// The parser wants a final line comment to end, and blanks comments in place.
+	text = append(text, '\n')
+	standard, err := hujson.Standardize(bytes.Clone(text))
+	if err != nil {
+		return nil, tsconfigSyntax(r.display(file), text, err)
+	}
+	fields, invalid := parseObject(CodeInvalidTSConfig, r.display(file), standard)
+	if invalid != nil {
+		return nil, invalid.hint("Correct the file.")
+	}
+	return fields, nil
+}
+
+func tsconfigSyntax(name string, text []byte, err error) error {
+	span := diag.InFile(name)
+	var line, column int
+	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column); scanErr == nil {
+		offset := len(bytes.Join(bytes.SplitAfterN(text, []byte("\n"), line+1)[:line-1], nil)) + column - 1
+		span = diag.SpanAt(name, text, min(offset, len(text)-1), 1)
+		err = errors.Unwrap(err)
+	}
+	return errorf(CodeInvalidTSConfig, "invalid JSON: %v", err).in(span).hint("Correct the file. Comments and trailing commas are fine.")
+}
+
+// extended returns the file that an extends entry names, or "" when that is in
+// a package which is not installed.
+func (r *Resolver) extended(config *tsconfig, file, specifier string) (string, error) {
+	s := &search{Resolver: r, Options: Options{Require: true}, specifier: specifier}
+	name := path.Join(path.Dir(file), specifier)
+	if !isRelative(specifier) {
+		pkg, subpath := SplitPackage(specifier)
+		home, err := s.locate(path.Dir(file), pkg)
+		if err != nil && !isMissing(err) {
+			return "", err
+		}
+		if (home == "" || r.packageDir(home+"/.") != "") && r.packageDir(file) == "" {
+			config.packages = append(config.packages, Extended{Name: pkg, By: file, Installed: home != ""})
+		}
+		if home == "" {
+			return "", nil
+		}
+		if name, err = s.tsconfigIn(home, subpath); err != nil {
+			return "", err
+		}
+		// An installed link hides what it takes to find the package without one.
+		if _, err := s.workspacePackage(path.Dir(file), pkg); err != nil {
+			return "", err
+		}
+		config.files = append(config.files, s.via...)
+	}
+	found, err := s.firstFile(name, "", ".json", "/tsconfig.json")
+	if found == "" && err == nil {
+		err = errorf(CodeInvalidTSConfig, "extends %q, which does not exist", specifier).
+			in(diag.InFile(r.display(file))).hint("Correct the path in extends.")
+	}
+	return found, err
+}
+
+func (s *search) tsconfigIn(home, subpath string) (string, error) {
+	m, err := s.manifest(home)
+	if m == nil {
+		return path.Join(home, subpath), err
+	}
+	s.consulted(m.file())
+	if pattern, star, ok := bestPattern(m.exports(), subpath); ok {
+		if target, _ := s.choose(m.exports().values[pattern], nil); path.Ext(target) == ".json" {
+			return path.Join(home, strings.ReplaceAll(target, "*", star)), nil
+		}
+	}
+	if subpath == "." {
+		subpath = m.fields.text("tsconfig")
+	}
+	return path.Join(home, subpath), nil
+}
+
+// errNoAlias says that the tsconfig.json has nothing to say about a specifier.
+var errNoAlias = fmt.Errorf("no alias: %w", fs.ErrNotExist)
+
+// alias resolves a bare specifier through paths and baseUrl.
+func (s *search) alias(dir, specifier string) (Resolution, error) {
+	config, err := s.tsconfigFor(dir)
+	if err != nil {
+		return Resolution{}, err
+	}
+	var candidates []string
+	pattern, star, matched := bestPattern(config.paths, specifier)
+	for _, target := range config.paths.list(pattern) {
+		base := config.pathsDir
+		if config.baseURL != "" {
+			base = config.baseURL
+		}
+		candidates = append(candidates, config.join(base, strings.Replace(target, "*", star, 1)))
+	}
+	if !matched && config.baseURL != "" {
+		candidates = append(candidates, path.Join(config.baseURL, specifier))
+	}
+	for _, name := range candidates {
+		if s.Declared && s.packageDir(name+"/.") != "" {
+			continue
+		}
+		if file, err := s.asFileOrDirectory(name); file != "" || err != nil {
+			return s.finish(name, s.asFileOrDirectory)
+		}
+	}
+	if matched && pattern != "*" && len(candidates) > 0 && !IsDeclaration(candidates[0]) {
+		return Resolution{}, s.missingFile(candidates[0])
+	}
+	return Resolution{}, errNoAlias
+}
