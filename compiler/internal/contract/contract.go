@@ -1,4 +1,5 @@
 // Package contract is the reviewable record of what a model may do with a bundle: contract.json.
+// It reads that file, and classifies the changes between two of them by what they mean.
 package contract
 
 import (
@@ -11,11 +12,58 @@ import (
 // FormatVersion is the version of contract.json that this compiler writes.
 const FormatVersion = 1
 
-// Contract lists every declared capability, whether or not anything ever runs it.
+// File is the contract's name, in a build's output and beside the root config.
+const File = "contract.json"
+
+// Completeness says whether the capabilities are the whole surface.
+type Completeness string
+
+// The kinds of completeness.
+const (
+	Proven  Completeness = "proven"
+	Partial Completeness = "partial"
+)
+
+// Contract lists every declared capability, whether or not anything ever runs it. It leaves out the
+// plugin's version and all that follows a handler's code, so it changes only when there is something to review.
 type Contract struct {
 	FormatVersion int          `json:"formatVersion"`
 	Plugin        string       `json:"plugin"`
-	Capabilities  []Capability `json:"capabilities"`
+	Description   string       `json:"description,omitempty"`
+	Completeness  Completeness `json:"completeness"`
+	// Opaque names the servers, and the custom CLI, whose capabilities the compiler cannot see.
+	Opaque  []string `json:"opaque,omitempty"`
+	Targets []string `json:"targets"`
+	Lineage bool     `json:"lineage,omitempty"`
+	// Zod holds the versions that wrote the schemas, which explains a change that no source shows.
+	Zod []string `json:"zod,omitempty"`
+	// Packages maps each third-party package to the ids of the capabilities that it declares.
+	Packages     map[string][]string `json:"packages,omitempty"`
+	Servers      []Server            `json:"servers"`
+	Capabilities []Capability        `json:"capabilities"`
+}
+
+// Server is how an MCP server is started or reached, and what it is given.
+type Server struct {
+	ID      string            `json:"id"`
+	Mode    convention.Mode   `json:"mode"`
+	Targets []string          `json:"targets"`
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	// RequiredEnv and BearerTokenEnv are the names of secrets.
+	RequiredEnv    []string `json:"requiredEnv,omitempty"`
+	BearerTokenEnv string   `json:"bearerTokenEnv,omitempty"`
+	// FilesHash covers the files that ship with a command.
+	FilesHash string `json:"filesHash,omitempty"`
+	// Auth says that an auth.ts guards it over HTTP.
+	Auth bool `json:"auth,omitempty"`
+}
+
+// ServerID is how changes and Opaque name a server.
+func ServerID(name string) string {
+	return "server:" + name
 }
 
 // Capability is what one route declares. The runtime reads these from its route table.

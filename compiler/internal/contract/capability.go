@@ -1,0 +1,108 @@
+package contract
+
+import (
+	"reflect"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/contract/schemadiff"
+)
+
+func diffCapabilities(before, after []Capability) Changes {
+	var changes Changes
+	olds, news := capabilitiesByID(before), capabilitiesByID(after)
+	for _, id := range schemadiff.Keys(olds, news) {
+		r := &recorder{id: id}
+		switch was, now := olds[id], news[id]; {
+		case was == nil:
+			r.added(now)
+		case now == nil:
+			r.add(lessOf(was), "", "removed"+guardNote(was))
+		case !reflect.DeepEqual(was, now):
+			r.capability(was, now)
+		}
+		changes = append(changes, r.sealed(olds[id], news[id])...)
+	}
+	return changes
+}
+
+func capabilitiesByID(capabilities []Capability) map[string]*Capability {
+	byID := map[string]*Capability{}
+	for i, capability := range capabilities {
+		byID[capability.ID] = &capabilities[i]
+	}
+	return byID
+}
+
+// added shows all that the capability declares, as all of it is new to the reviewer.
+func (r *recorder) added(c *Capability) {
+	detail := "added"
+	if len(c.Targets) > 0 {
+		detail += " on " + showAll(c.Targets)
+	}
+	detail += guardNote(c)
+	if len(c.Config) > 0 {
+		detail += "; config " + schemadiff.Show(c.Config)
+	}
+	for _, schema := range []struct {
+		name  string
+		value any
+	}{{"inputSchema", decode(c.InputSchema)}, {"outputSchema", decode(c.OutputSchema)}} {
+		if object, ok := schema.value.(map[string]any); ok {
+			delete(object, "$schema")
+		}
+		if schema.value != nil {
+			detail += "; " + schema.name + " " + schemadiff.Show(schema.value)
+		}
+	}
+	r.add(moreOf(c), "", detail)
+}
+
+func (r *recorder) capability(was, now *Capability) {
+	r.value(Widening, "kind", was.Kind, now.Kind)
+	r.value(Widening, "serverId", was.ServerID, now.ServerID)
+	r.set("targets", was.Targets, now.Targets, moreOf(now), lessOf(was))
+	r.config(was, now)
+	r.schemas(was, now)
+	if was.ContentHash != now.ContentHash && was.Config["pin"] == true == (now.Config["pin"] == true) {
+		r.add(Widening, "contentHash", "the pinned route was edited: "+schemadiff.Transition(was.ContentHash, now.ContentHash))
+	}
+	if len(r.changes) == 0 {
+		r.leftovers(*was, *now)
+	}
+	if was.Source != now.Source {
+		r.add(Neutral, "source", "moved: "+schemadiff.Transition(was.Source, now.Source))
+	}
+}
+
+// leftovers reports what differs without meaning anything, so that a check still asks for a new snapshot.
+func (r *recorder) leftovers(was, now Capability) {
+	if was.Hash == now.Hash && mustDigest(was.Config) == mustDigest(now.Config) {
+		return
+	}
+	r.members("config", was.Config, now.Config, func(_, path string, before, after any) {
+		r.value(Neutral, path, before, after)
+	})
+	if len(r.changes) == 0 && was.Hash != now.Hash {
+		r.add(Neutral, "hash", "differs, although what it covers means the same: "+schemadiff.Transition(was.Hash, now.Hash))
+	}
+}
+
+func (r *recorder) schemas(was, now *Capability) {
+	// A route with no input schema declares no properties, and refuses none.
+	inputOf := func(c *Capability) any {
+		if schema := decode(c.InputSchema); schema != nil {
+			return schema
+		}
+		return map[string]any{"type": "object"}
+	}
+	found := schemadiff.Diff("inputSchema", inputOf(was), inputOf(now))
+	// An output schema bounds what the model may see, so there too accepting more is widening.
+	if before, after := decode(was.OutputSchema), decode(now.OutputSchema); before != nil && after != nil {
+		found = append(found, schemadiff.Diff("outputSchema", before, after)...)
+	} else {
+		r.value(classIf(before == nil && now.Kind != convention.View, Narrowing, Widening), "outputSchema", before, after)
+	}
+	for _, change := range found {
+		r.add(change.Class, change.Path, change.Detail)
+	}
+}
