@@ -1,0 +1,72 @@
+// The two things that the compiler hands to the runtime: a generated entry and its host's table.
+
+import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
+
+export type JsonObject = Record<string, unknown>;
+
+/** A route module's exports. */
+export type RouteModule = Readonly<Record<string, unknown>>;
+
+export interface EntryRoute {
+  /** The contract hash that the code was bundled under. */
+  hash: string;
+  load(): Promise<RouteModule>;
+  /** The module exports `when`, so it has to be loaded to be listed. */
+  when?: boolean;
+}
+
+export interface RenderOptions {
+  signal: AbortSignal;
+  progress(progress: AgentProgress): void;
+}
+
+/** The argument of every `start`. It is the same for all hosts. */
+export interface Entry {
+  /** Such as `mcp/curator`, `bin` or `hooks/tool-before`. */
+  name: string;
+  /** The entry file's URL. */
+  url: string;
+  routes: Record<string, EntryRoute>;
+  /** Present when some route has JSX. */
+  render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
+  /** Present when some route has a zod schema. */
+  zod?(): Promise<{ toJsonSchema(schema: unknown, io: 'input' | 'output'): JsonObject }>;
+}
+
+/** A route's effective config. The compiler has checked it against the keys of the route's kind. */
+export interface RouteConfig {
+  title?: string;
+  description?: string;
+  timeoutMs?: number;
+  providers?: string[];
+  _meta?: JsonObject;
+  [key: string]: unknown;
+}
+
+/** One line of the contract. */
+export interface Capability {
+  id: string;
+  kind: string;
+  source: string;
+  serverId?: string;
+  config: RouteConfig;
+  inputSchema?: JsonObject;
+  outputSchema?: JsonObject;
+  targets: string[];
+  contentHash?: string;
+  hash: string;
+}
+
+/** `tables/<entry name>.json`: the entry's slice of the contract on one host. */
+export interface Table {
+  formatVersion: 1;
+  host: 'portable' | 'claude' | 'codex' | 'cursor';
+  /** The graph's hash. */
+  build: string;
+  plugin: { name: string; version: string; description?: string };
+  server?: { name: string; requiredEnv?: string[] };
+  routes: Capability[];
+  sharedServer?: string;
+  lineage?: boolean;
+  events?: unknown;
+}

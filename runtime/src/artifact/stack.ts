@@ -1,0 +1,28 @@
+// Points stack traces at the TypeScript source. A source map is read only when a printed frame needs it,
+// which `--enable-source-maps` would do for every chunk as it loads.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { SourceMap } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+const bundledFrame = /(file:\/\/\S+\.mjs):(\d+):(\d+)/g;
+const maps = new Map<string, SourceMap | undefined>();
+
+/** Rewrites each position in a bundled file, wherever it stands in the text. */
+export function mapStack(text: string): string {
+  return text.replace(bundledFrame, (frame, url: string, line: string, column: string) => {
+    const found = mapOf(url)?.findEntry(Number(line) - 1, Number(column) - 1);
+    if (!found || !('originalSource' in found)) {
+      return frame;
+    }
+    return `${found.originalSource}:${found.originalLine + 1}:${found.originalColumn + 1}`;
+  });
+}
+
+function mapOf(url: string): SourceMap | undefined {
+  if (!maps.has(url)) {
+    const file = `${fileURLToPath(url)}.map`;
+    maps.set(url, existsSync(file) ? new SourceMap(JSON.parse(readFileSync(file, 'utf8'))) : undefined);
+  }
+  return maps.get(url);
+}

@@ -1,0 +1,80 @@
+// Makes documents, and reads what every surface needs from one.
+
+import type { AgentDocument, AgentNode } from '@agent-bundle/runtime';
+import { messageOf, RequestError } from '../request/error.ts';
+import { documentLimits, tooLarge } from './limits.ts';
+
+export type ErrorNode = Extract<AgentNode, { kind: 'error' }>;
+
+export function documentOf(
+  children: AgentNode[],
+  value?: unknown,
+  metadata?: Record<string, unknown>,
+): AgentDocument {
+  return {
+    version: 1,
+    status: children.some((node) => node.kind === 'error') ? 'error' : 'success',
+    root: { kind: 'result', children, ...(metadata && { metadata }) },
+    ...(value !== undefined && { value }),
+  };
+}
+
+export function errorDocument(code: string, message: string): AgentDocument {
+  return documentOf([{ kind: 'error', code, message }]);
+}
+
+/** The first error of a failed document. */
+export function errorOf(document: AgentDocument): ErrorNode | undefined {
+  return document.root.children.find((node) => node.kind === 'error');
+}
+
+/** The document for a plain value: a string is text, bytes are binary, and other JSON is the value. */
+export function plainDocument(result: unknown): AgentDocument {
+  if (result === undefined) {
+    return documentOf([]);
+  }
+  if (typeof result === 'string') {
+    return documentOf([{ kind: 'text', text: withinLimit(result) }]);
+  }
+  if (result instanceof Uint8Array) {
+    return documentOf([{ kind: 'binary', data: withinLimit(toBase64(result)) }]);
+  }
+  const value: unknown = JSON.parse(withinLimit(toJson(result)));
+  return documentOf([{ kind: 'json', value }], value);
+}
+
+export function toJson(value: unknown): string {
+  try {
+    return JSON.stringify(value, replace) ?? 'null';
+  } catch (cause) {
+    throw new RequestError('invalid-result', `The result is not JSON: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Bytes become base64. Collections and promises are refused, as they would turn into `{}` without a word. */
+function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (typeof value !== 'object') {
+    return value;
+  }
+  const original = this[key];
+  if (original instanceof Uint8Array) {
+    return toBase64(original);
+  }
+  if (value instanceof Map || value instanceof Set || value instanceof Promise) {
+    throw new Error(`${key ? `"${key}"` : 'it'} is a ${value.constructor.name}`);
+  }
+  return value;
+}
+
+export function toBase64(data: string | Uint8Array): string {
+  return typeof data === 'string'
+    ? data
+    : Buffer.from(data.buffer, data.byteOffset, data.length).toString('base64');
+}
+
+function withinLimit(text: string): string {
+  if (Buffer.byteLength(text) > documentLimits.bytes) {
+    throw tooLarge('bytes');
+  }
+  return text;
+}

@@ -1,0 +1,4 @@
+// The `@agent-bundle/runtime` module.
+
+export { Agent } from '../document/components.ts';
+export { agent, currentRequest as useAgent } from '../request/current.ts';

@@ -1,0 +1,37 @@
+// Tells the operator about a failure that is not the caller's doing.
+
+import { inspect } from 'node:util';
+import { mapStack } from '../artifact/stack.ts';
+import type { Call } from './call.ts';
+import { RequestError } from './error.ts';
+
+/** The codes of failures that are an ordinary answer to the caller. */
+const refusals = new Set([
+  'unknown-route',
+  'invalid-input',
+  'unavailable',
+  'precondition-failed',
+  'cancelled',
+  'input-required',
+  'client-unavailable',
+]);
+
+export function isRefusal(error: unknown): boolean {
+  return error instanceof RequestError && refusals.has(error.code);
+}
+
+export function reportFault(call: Pick<Call, 'routeId' | 'onFault'>, error: unknown): void {
+  if (call.onFault) {
+    call.onFault(error);
+  } else {
+    process.stderr.write(`${call.routeId}: ${describeFault(error)}\n`);
+  }
+}
+
+/** An error with its stack in the source. The runtime's own frames would tell the reader nothing. */
+export function describeFault(error: unknown): string {
+  if (!(error instanceof RequestError)) {
+    return mapStack(inspect(error));
+  }
+  return error.cause === undefined ? error.message : `${error.message}\n${describeFault(error.cause)}`;
+}

@@ -1,0 +1,117 @@
+// The one request path: validate, open the request, run or render the route, and give its document.
+// MCP, the CLI, scripts, hooks and tests differ only in how they fill in a Call and project the document.
+
+import type { AgentDocument, AgentRequest } from '@agent-bundle/runtime';
+import type { MapError } from 'agent-bundle';
+import type { Artifact } from '../artifact/artifact.ts';
+import type { Route } from '../artifact/load.ts';
+import { documentOf, errorDocument, errorOf, plainDocument } from '../document/document.ts';
+import { isJsx } from '../document/element.ts';
+import { describeIssues } from '../schema/issues.ts';
+import type { Schema } from '../schema/schema.ts';
+import type { Call } from './call.ts';
+import { messageOf, RequestError } from './error.ts';
+import { isRefusal, reportFault } from './fault.ts';
+import { checkAvailable, checkInput, checkPrecondition } from './guards.ts';
+import { withRequest } from './open.ts';
+
+/**
+ * Runs a route. It never rejects: a failure is a document whose status is `error`, and `errorOf` gives its
+ * code. That is `route-failed` for a throw; docs/results.md lists the others.
+ */
+export async function invoke(artifact: Artifact, call: Call): Promise<AgentDocument> {
+  try {
+    return await withRequest(artifact, call, {
+      prepare: async (route) => call.props ?? { input: await checkInput(route, call) },
+      run: (route, request, props) => run(artifact, route, request, { ...props, signal: request.signal }),
+    });
+  } catch (error) {
+    if (!isRefusal(error)) {
+      reportFault(call, error);
+    }
+    return errorDocument(error instanceof RequestError ? error.code : 'route-failed', messageOf(error));
+  }
+}
+
+async function run(
+  artifact: Artifact,
+  route: Route,
+  request: AgentRequest,
+  props: object,
+): Promise<AgentDocument> {
+  const { module } = route;
+  if (typeof module.default !== 'function') {
+    throw new RequestError(
+      'load-failed',
+      `The default export of ${route.capability.source} is not a function.`,
+    );
+  }
+  try {
+    if (module.when) {
+      await checkAvailable(route, request);
+    }
+    if (module.precondition) {
+      await checkPrecondition(route, props);
+    }
+    const result: unknown = await module.default(props);
+    const document = isJsx(result) ? await render(artifact, request, result) : plainDocument(result);
+    return route.result && document.status === 'success'
+      ? await checkResult(route.result, document, result)
+      : document;
+  } catch (error) {
+    if (!module.mapError || error instanceof RequestError || request.signal.aborted) {
+      throw error;
+    }
+    const mapped = await (module.mapError as MapError)(error);
+    if (mapped === undefined) {
+      throw error;
+    }
+    return isJsx(mapped) ? asFailure(await render(artifact, request, mapped), error) : mappedError(mapped);
+  }
+}
+
+async function render({ entry }: Artifact, request: AgentRequest, element: unknown): Promise<AgentDocument> {
+  if (!entry.render) {
+    throw new RequestError(
+      'invalid-result',
+      'The route returned JSX, but the compiler saw none in its source.',
+    );
+  }
+  const flight = await entry.render();
+  return flight.render(element, { signal: request.signal, progress: request.progress.report });
+}
+
+/** Gives the document with the schema's output as its value, so defaults are in and unknown keys are out. */
+async function checkResult(schema: Schema, document: AgentDocument, result: unknown): Promise<AgentDocument> {
+  const checked = await schema.check(typeof result === 'string' ? result : document.value);
+  if (checked.issues) {
+    const problem = describeIssues(checked.issues);
+    throw new RequestError('invalid-result', `The result does not match resultSchema: ${problem}`);
+  }
+  const { value } = checked;
+  if (isJsx(result) || typeof result === 'string') {
+    return { ...document, value };
+  }
+  return documentOf(value === undefined ? [] : [{ kind: 'json', value }], value);
+}
+
+function mappedError(mapped: unknown): AgentDocument {
+  const code = (mapped as { code?: unknown } | null)?.code;
+  return errorDocument(typeof code === 'string' ? code : 'route-failed', messageOf(mapped));
+}
+
+/** JSX from `mapError` is a failure even without an `Agent.Error`; then its text is the message. */
+function asFailure(document: AgentDocument, error: unknown): AgentDocument {
+  if (errorOf(document)) {
+    return document;
+  }
+  const [first, ...rest] = document.root.children;
+  const worded = first?.kind === 'text' || first?.kind === 'markdown';
+  const message = worded ? first.text : messageOf(error);
+  const others = worded ? rest : document.root.children;
+  return documentOf(
+    [{ kind: 'error', code: 'route-failed', message }, ...others],
+    document.value,
+    document.root.metadata,
+  );
+}

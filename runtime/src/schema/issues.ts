@@ -1,0 +1,41 @@
+// Turns validation issues into one short message that a model can act on.
+
+export interface Issue {
+  readonly path?: readonly PropertyKey[];
+  readonly message: string;
+  /** zod's issues for each branch of a union that nothing matched. */
+  readonly errors?: readonly (readonly Issue[])[];
+}
+
+const shownIssues = 5;
+const longestIssue = 200;
+
+/** Such as `root: required (string); tags[1]: expected string, received number`. */
+export function describeIssues(issues: readonly Issue[]): string {
+  const shown = issues.slice(0, shownIssues).map((issue) => shorten(describe(issue)));
+  if (issues.length > shownIssues) {
+    shown.push(`and ${issues.length - shownIssues} more`);
+  }
+  return shown.join('; ');
+}
+
+function describe(issue: Issue): string {
+  const branches = issue.errors?.flatMap((branch) => branch.slice(0, 1).map(describe)) ?? [];
+  const problem = branches.length > 0 ? [...new Set(branches)].join(', or ') : reword(issue.message);
+  return issue.path?.length ? `${formatPath(issue.path)}: ${problem}` : problem;
+}
+
+function reword(message: string): string {
+  return message
+    .replace(/^Invalid (?:input|option): /, '')
+    .replace(/^expected (\w+), received undefined$/, 'required ($1)');
+}
+
+function formatPath(path: readonly PropertyKey[]): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  return steps.join('').replace(/^\./, '');
+}
+
+function shorten(text: string): string {
+  return text.length > longestIssue ? `${text.slice(0, longestIssue)}…` : text;
+}

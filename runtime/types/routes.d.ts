@@ -1,0 +1,210 @@
+// What a route module exports and receives.
+
+declare module 'agent-bundle' {
+  import type { AgentActor, AgentRequest } from '@agent-bundle/runtime';
+
+  export type Target = 'portable' | 'claude' | 'codex' | 'cursor';
+
+  /** A literal JSON Schema that describes values of type `T`. */
+  export interface JsonSchema<T = unknown> {
+    readonly '~routec': 'json-schema';
+    readonly schema: Readonly<Record<string, unknown>>;
+    /** Carries `T` for the type checker. It is never set. */
+    readonly '~type'?: T;
+  }
+
+  type LiteralProperties<Properties, Required> = {
+    -readonly [Key in keyof Properties as Key extends Required ? Key : never]: LiteralType<Properties[Key]>;
+  } & {
+    -readonly [Key in keyof Properties as Key extends Required ? never : Key]?: LiteralType<Properties[Key]>;
+  };
+
+  interface LiteralTypes<Schema> {
+    string: string;
+    number: number;
+    integer: number;
+    boolean: boolean;
+    null: null;
+    array: Schema extends { items: infer Item } ? LiteralType<Item>[] : unknown[];
+    object: Schema extends { properties: infer Properties }
+      ? LiteralProperties<Properties, Schema extends { required: readonly (infer Key)[] } ? Key : never>
+      : Record<string, unknown>;
+  }
+
+  /** The type that a literal JSON Schema describes, as far as `const`, `enum` and `type` tell. */
+  export type LiteralType<Schema> = Schema extends { const: infer Value }
+    ? Value
+    : Schema extends { enum: readonly (infer Value)[] }
+      ? Value
+      : Schema extends { type: infer Name }
+        ? LiteralTypes<Schema>[(Name extends readonly (infer One)[] ? One : Name) &
+            keyof LiteralTypes<Schema>]
+        : unknown;
+
+  /** Declares a schema as literal JSON Schema. Its type is inferred, or given as `fromJsonSchema<T>(…)`. */
+  export function fromJsonSchema<const Schema extends object>(
+    schema: Schema,
+  ): JsonSchema<LiteralType<Schema>>;
+  export function fromJsonSchema<T>(schema: Readonly<Record<string, unknown>>): JsonSchema<T>;
+
+  /** What a caller sends for a zod or `fromJsonSchema` schema. */
+  export type SchemaInput<Schema> = Schema extends { _zod: { input: infer T } }
+    ? T
+    : Schema extends JsonSchema<infer T>
+      ? T
+      : unknown;
+
+  /** What a schema gives after validation, with defaults and transforms applied. */
+  export type SchemaOutput<Schema> = Schema extends { _zod: { output: infer T } }
+    ? T
+    : Schema extends JsonSchema<infer T>
+      ? T
+      : unknown;
+
+  /** The `config` keys of every kind of route. */
+  export interface RouteConfig {
+    title?: string;
+    description?: string;
+    /** The hosts that get this route. By default, all the project's targets. */
+    targets?: readonly Target[];
+    /** Aborts `signal` and fails the request after this long. */
+    timeoutMs?: number;
+    /** The providers to run for this route. By default, all. */
+    providers?: readonly string[];
+    _meta?: Readonly<Record<string, unknown>>;
+  }
+
+  export interface ToolConfig extends RouteConfig {
+    annotations?: {
+      title?: string;
+      readOnlyHint?: boolean;
+      destructiveHint?: boolean;
+      idempotentHint?: boolean;
+      openWorldHint?: boolean;
+    };
+    /** The name of the App, on the same server, that shows this tool's result. */
+    app?: string;
+    /** Also makes the tool a command of the CLI. */
+    cli?: boolean;
+    /** Puts the route's content hash in the contract, so that any edit needs review. */
+    pin?: boolean;
+  }
+
+  export interface ResourceConfig extends RouteConfig {
+    uri?: string;
+    /** An RFC 6570 template. Its variables arrive in `input`. */
+    uriTemplate?: string;
+    mimeType?: string;
+  }
+
+  export type PromptConfig = RouteConfig;
+
+  export interface AppConfig extends RouteConfig {
+    resourceUri?: string;
+    /** An HTML file to use as the page. */
+    template?: string;
+    csp?: {
+      connectDomains?: readonly string[];
+      resourceDomains?: readonly string[];
+      frameDomains?: readonly string[];
+      baseUriDomains?: readonly string[];
+    };
+  }
+
+  export interface CliConfig extends RouteConfig {
+    aliases?: readonly string[];
+    /** The input's properties that are given by position, in order. */
+    positionals?: readonly string[];
+  }
+
+  export type ScriptConfig = RouteConfig;
+
+  export interface ProviderConfig extends RouteConfig {
+    lifetime?: 'request' | 'process';
+  }
+
+  export interface ToolRouteProps<Schema = unknown> {
+    input: SchemaOutput<Schema>;
+    signal: AbortSignal;
+  }
+
+  export type PromptRouteProps<Schema = unknown> = ToolRouteProps<Schema>;
+
+  export type CliRouteProps<Schema = unknown> = ToolRouteProps<Schema>;
+
+  export interface ResourceRouteProps<Schema = JsonSchema<Record<string, string>>> {
+    input: { uri: string } & SchemaOutput<Schema>;
+    signal: AbortSignal;
+  }
+
+  export interface ScriptRouteProps {
+    argv: string[];
+    signal: AbortSignal;
+  }
+
+  type Awaitable<T> = T | Promise<T>;
+
+  /** A tool's `when` export: while it gives false, the tool is neither listed nor run. */
+  export type When = (request: AgentRequest) => Awaitable<boolean>;
+
+  /** A tool's `unavailableReason` export: what a caller is told while `when` gives false. */
+  export type UnavailableReason = string | ((request: AgentRequest) => Awaitable<string>);
+
+  /** A tool's `precondition` export: a string refuses the call with that reason, and so does false. */
+  export type Precondition<Schema = unknown> = (
+    props: ToolRouteProps<Schema>,
+  ) => Awaitable<boolean | string | undefined>;
+
+  /** The `mapError` export: gives a message, `{code, message}`, JSX, or undefined to leave the error alone. */
+  export type MapError = (error: unknown) => unknown;
+
+  /** The `complete` export of a prompt or a resource template: suggestions for each argument. */
+  export type Complete = Record<
+    string,
+    (value: string, context: { arguments: Record<string, string> }) => Awaitable<readonly string[]>
+  >;
+
+  /** The default export of a server's `auth.ts`: an actor admits the request, a `Response` refuses it. */
+  export type Authenticate = (request: Request) => Awaitable<AgentActor | Response>;
+}
+
+type ToolConfig = import('agent-bundle').ToolConfig;
+type ResourceConfig = import('agent-bundle').ResourceConfig;
+type PromptConfig = import('agent-bundle').PromptConfig;
+type AppConfig = import('agent-bundle').AppConfig;
+type CliConfig = import('agent-bundle').CliConfig;
+type ScriptConfig = import('agent-bundle').ScriptConfig;
+type ProviderConfig = import('agent-bundle').ProviderConfig;
+type ToolRouteProps<Schema = unknown> = import('agent-bundle').ToolRouteProps<Schema>;
+type PromptRouteProps<Schema = unknown> = import('agent-bundle').PromptRouteProps<Schema>;
+type CliRouteProps<Schema = unknown> = import('agent-bundle').CliRouteProps<Schema>;
+type ScriptRouteProps = import('agent-bundle').ScriptRouteProps;
+type ResourceRouteProps<Schema = import('agent-bundle').JsonSchema<Record<string, string>>> =
+  import('agent-bundle').ResourceRouteProps<Schema>;
+
+/** Every route by id. The generated `routes.d.ts` fills it in. */
+// biome-ignore lint/suspicious/noEmptyInterface: generated declarations merge into it
+interface AgentBundleRoutes {}
+
+/** Every provider's value by key. The generated `routes.d.ts` fills it in. */
+// biome-ignore lint/suspicious/noEmptyInterface: generated declarations merge into it
+interface AgentBundleProviders {}
+
+/** What a route module takes from its caller, and the value that it gives. */
+interface AgentBundleRoute<Module> {
+  input: Module extends { inputSchema: infer Schema }
+    ? import('agent-bundle').SchemaInput<Schema>
+    : Record<string, unknown>;
+  result: Module extends { resultSchema: infer Schema }
+    ? import('agent-bundle').SchemaOutput<Schema>
+    : Module extends { default: (...args: never[]) => infer Result }
+      ? Awaited<Result> extends { type: unknown; props: unknown; key: unknown }
+        ? unknown
+        : Awaited<Result>
+      : unknown;
+}
+
+/** The value that a provider module makes. */
+type AgentBundleProvider<Module> = Module extends { default: (...args: never[]) => infer Value }
+  ? Awaited<Value>
+  : never;
