@@ -1,0 +1,72 @@
+// Who may call a server over HTTP: the holder of the bearer token, and whoever `auth.ts` admits.
+
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { AgentActor } from '@agent-bundle/runtime';
+import type { Authenticate } from 'agent-bundle';
+import type { Artifact } from '../artifact/artifact.ts';
+import { loadRoute } from '../artifact/load.ts';
+import { RequestError } from '../request/error.ts';
+import { reportFault } from '../request/fault.ts';
+import { routesOf } from './catalog.ts';
+
+/** Gives a Response to refuse the request, or else the actor if there is one. */
+export type Gate = (request: Request) => Promise<AgentActor | Response | undefined>;
+
+/** The server's gate, if it has any. With both a token and `auth.ts`, a request has to pass both. */
+export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
+  // A secret that was read from a file often ends in a line break.
+  const token = process.env.ROUTEC_HTTP_TOKEN?.trim();
+  if (token === '') {
+    throw new RequestError('unauthenticated', 'ROUTEC_HTTP_TOKEN is set but empty.');
+  }
+  const admit = await routeGate(artifact);
+  if (token === undefined) {
+    return admit;
+  }
+  return async (request) => (hasToken(request, token) ? admit?.(request) : unauthorized());
+}
+
+async function routeGate(artifact: Artifact): Promise<Gate | undefined> {
+  // Also taken from the entry, so that a table which lacks it stops the server instead of opening it.
+  const routeId =
+    Object.keys(artifact.entry.routes).find((id) => id.startsWith('auth:')) ??
+    routesOf(artifact, 'auth')[0]?.id;
+  if (routeId === undefined) {
+    return undefined;
+  }
+  const authenticate = (await loadRoute(artifact, routeId)).module.default as Authenticate;
+  return async (request) => {
+    try {
+      return verdictOf(await authenticate(request.clone()));
+    } catch (error) {
+      if (error instanceof Response) {
+        return error;
+      }
+      reportFault({ routeId }, error);
+      return Response.json({ error: 'server_error' }, { status: 500 });
+    }
+  };
+}
+
+function verdictOf(returned: unknown): AgentActor | Response {
+  if (!returned) {
+    return unauthorized();
+  }
+  if (typeof returned !== 'object') {
+    throw new RequestError('invalid-result', 'auth.ts must return an actor, such as { id }, or a Response.');
+  }
+  return returned as AgentActor | Response;
+}
+
+function hasToken(request: Request, token: string): boolean {
+  const given = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? '';
+  const digest = (text: string) => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(token));
+}
+
+function unauthorized(): Response {
+  return Response.json(
+    { error: 'invalid_token' },
+    { status: 401, headers: { 'www-authenticate': 'Bearer' } },
+  );
+}

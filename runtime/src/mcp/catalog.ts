@@ -1,0 +1,149 @@
+// What a server lists, made from the table alone.
+
+import type {
+  Implementation,
+  Prompt,
+  Resource,
+  ResourceTemplateType,
+  ServerCapabilities,
+  Tool,
+} from '@modelcontextprotocol/server';
+import type { Artifact } from '../artifact/artifact.ts';
+import type { Capability, JsonObject } from '../artifact/entry.ts';
+
+export const appMimeType = 'text/html;profile=mcp-app';
+
+export interface Catalog {
+  readonly serverInfo: Implementation;
+  readonly capabilities: ServerCapabilities;
+  readonly tools: Tool[];
+  /** The names of the tools that export `when`. */
+  readonly gated: string[];
+  readonly prompts: Prompt[];
+  /** Fixed resources and Apps. */
+  readonly resources: Resource[];
+  readonly resourceTemplates: ResourceTemplateType[];
+}
+
+export function catalogOf(artifact: Artifact): Catalog {
+  const { plugin, server } = artifact.table;
+  const tools = routesOf(artifact, 'tool');
+  const prompts = routesOf(artifact, 'prompt');
+  const resources = routesOf(artifact, 'resource');
+  const apps = routesOf(artifact, 'app');
+  const templates = resources.filter(({ config }) => config.uriTemplate !== undefined);
+  return {
+    serverInfo: { name: server?.name ?? plugin.name, version: plugin.version },
+    capabilities: {
+      logging: {},
+      tools: { listChanged: true },
+      ...(prompts.length > 0 && { prompts: { listChanged: true } }),
+      ...(resources.length + apps.length > 0 && { resources: { listChanged: true, subscribe: true } }),
+      ...(prompts.length + templates.length > 0 && { completions: {} }),
+      ...(apps.length > 0 && { extensions: { 'io.modelcontextprotocol/ui': {} } }),
+    },
+    tools: tools.map((tool) => listTool(artifact, tool)),
+    gated: tools.filter(({ id }) => artifact.entry.routes[id]?.when).map(nameOf),
+    prompts: prompts.map(listPrompt),
+    resources: [
+      ...resources.filter(({ config }) => !config.uriTemplate).map(listResource),
+      ...apps.map(listApp),
+    ],
+    resourceTemplates: templates.map(listTemplate),
+  };
+}
+
+export function routesOf(artifact: Artifact, kind: string): Capability[] {
+  return [...artifact.routes.values()].filter((route) => route.kind === kind);
+}
+
+/** `inspect` for `tool:curator/inspect`. */
+export function nameOf({ id }: Capability): string {
+  return id.slice(id.indexOf('/') + 1);
+}
+
+function describe(route: Capability) {
+  const { title, description, _meta } = route.config;
+  return { name: nameOf(route), title, description, _meta };
+}
+
+function listTool(artifact: Artifact, tool: Capability): Tool {
+  const { config, id, inputSchema = { properties: {} } } = tool;
+  const listed: Tool = {
+    ...describe(tool),
+    inputSchema: { type: 'object', ...inputSchema },
+    outputSchema: listedOutputSchema(tool),
+    annotations: config.annotations as Tool['annotations'],
+  };
+  const server = id.slice('tool:'.length, id.indexOf('/'));
+  const app = config.app === undefined ? undefined : artifact.routes.get(`app:${server}/${config.app}`);
+  if (app) {
+    const { resourceUri } = app.config;
+    // The flat key is deprecated, but hosts that came before `ui` read only that.
+    listed._meta = { ...withUi(config._meta, { resourceUri }), 'ui/resourceUri': resourceUri };
+  }
+  return listed;
+}
+
+/** A union of objects is marked as an object, or clients of the handshake revisions would get it wrapped. */
+export function listedOutputSchema({ outputSchema }: Capability): JsonObject | undefined {
+  const unmarked =
+    outputSchema && outputSchema.type === undefined && isObjectSchema(outputSchema, outputSchema);
+  return unmarked ? { type: 'object', ...outputSchema } : outputSchema;
+}
+
+function isObjectSchema(schema: JsonObject, root: JsonObject): boolean {
+  const branches = (schema.oneOf ?? schema.anyOf ?? schema.allOf) as JsonObject[] | undefined;
+  return branches?.every((branch) => isObjectSchema(branch, root)) ?? defined(schema, root).type === 'object';
+}
+
+/** Looks through a reference to `$defs`, which is what zod writes for a schema with an id. */
+function defined(schema: JsonObject, root: JsonObject): JsonObject {
+  const name = typeof schema.$ref === 'string' ? schema.$ref.replace('#/$defs/', '') : '';
+  return { ...(root.$defs as Record<string, JsonObject> | undefined)?.[name], ...schema };
+}
+
+export interface Argument {
+  name: string;
+  schema: JsonObject;
+  required: boolean;
+}
+
+/** The top-level properties of a route's input. */
+export function argumentsOf({ inputSchema = {} }: Capability): Argument[] {
+  const input = defined(inputSchema, inputSchema);
+  return Object.entries((input.properties ?? {}) as Record<string, JsonObject>).map(([name, schema]) => ({
+    name,
+    schema: defined(schema, inputSchema),
+    required: (input.required as string[] | undefined)?.includes(name) ?? false,
+  }));
+}
+
+function listPrompt(prompt: Capability): Prompt {
+  const listed = argumentsOf(prompt).map(({ name, schema, required }) => ({
+    name,
+    description: schema.description as string | undefined,
+    required,
+  }));
+  return { ...describe(prompt), arguments: prompt.inputSchema && listed };
+}
+
+function listResource(resource: Capability): Resource {
+  const { uri, mimeType } = resource.config as ResourceConfig;
+  return { ...describe(resource), uri: uri as string, mimeType };
+}
+
+function listTemplate(resource: Capability): ResourceTemplateType {
+  const { uriTemplate, mimeType } = resource.config as ResourceConfig;
+  return { ...describe(resource), uriTemplate: uriTemplate as string, mimeType };
+}
+
+export function listApp(app: Capability): Resource {
+  const { resourceUri, csp, _meta } = app.config as AppConfig;
+  const uri = resourceUri as string;
+  return { ...describe(app), uri, mimeType: appMimeType, _meta: withUi(_meta, csp ? { csp } : {}) };
+}
+
+function withUi(meta: JsonObject | undefined, ui: JsonObject): JsonObject {
+  return { ...meta, ui: { ...(meta?.ui as JsonObject | undefined), ...ui } };
+}

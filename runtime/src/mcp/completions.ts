@@ -1,0 +1,67 @@
+// completion/complete, for a prompt's arguments and a resource template's variables.
+
+import { type CompleteRequest, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import type { Complete } from 'agent-bundle';
+import type { Capability } from '../artifact/entry.ts';
+import type { Route } from '../artifact/load.ts';
+import { messageOf } from '../request/error.ts';
+import { isRefusal, reportFault } from '../request/fault.ts';
+import { withRequest } from '../request/open.ts';
+import { argumentsOf } from './catalog.ts';
+import { callOf, type Served } from './exchange.ts';
+import type { ResourceIndex } from './resources.ts';
+import { findRoute } from './tools.ts';
+
+type Params = CompleteRequest['params'];
+
+/** The protocol's limit. */
+const mostValues = 100;
+
+export function serveCompletions(served: Served, resources: ResourceIndex): void {
+  served.server.setRequestHandler('completion/complete', async ({ params }, ctx) => {
+    const { ref } = params;
+    const target =
+      ref.type === 'ref/prompt' ? findRoute(served, 'prompt', ref.name) : findResource(resources, ref.uri);
+    if (target.kind === 'app') {
+      return { completion: { values: [] } };
+    }
+    const call = callOf(served, ctx, { routeId: target.id });
+    try {
+      const all = await withRequest(served.artifact, call, { run: (route) => suggest(route, params) });
+      const values = all.slice(0, mostValues).map(String);
+      return { completion: { values, total: all.length, hasMore: all.length > mostValues } };
+    } catch (error) {
+      if (!isRefusal(error)) {
+        reportFault(call, error);
+      }
+      throw new ProtocolError(ProtocolErrorCode.InternalError, messageOf(error));
+    }
+  });
+}
+
+function findResource({ templates, fixed }: ResourceIndex, uri: string): Capability {
+  const route = templates.find(({ template }) => template.toString() === uri)?.route ?? fixed.get(uri);
+  if (!route) {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown resource template: ${uri}`);
+  }
+  return route;
+}
+
+/** The route's own suggestions, or else the values of the argument's enum. */
+async function suggest(
+  { module, capability }: Route,
+  { argument, context }: Params,
+): Promise<readonly unknown[]> {
+  const complete = (module.complete ?? {}) as Complete;
+  if (typeof complete !== 'object') {
+    throw new Error('`complete` must be an object with a function for each argument');
+  }
+  if (Object.hasOwn(complete, argument.name)) {
+    return (await complete[argument.name]?.(argument.value, { arguments: context?.arguments ?? {} })) ?? [];
+  }
+  const options = argumentsOf(capability).find(({ name }) => name === argument.name)?.schema.enum;
+  const typed = argument.value.toLowerCase();
+  return Array.isArray(options)
+    ? options.filter((option) => String(option).toLowerCase().startsWith(typed))
+    : [];
+}

@@ -1,0 +1,101 @@
+// One MCP request as the request path sees it: who is calling, and the client's facilities.
+
+import type { AgentClient, AgentDocument, AgentProgress } from '@agent-bundle/runtime';
+import type {
+  Implementation,
+  InputRequiredResult,
+  Server,
+  ServerContext,
+  ServerEvent,
+} from '@modelcontextprotocol/server';
+import type { Artifact } from '../artifact/artifact.ts';
+import type { Capability, JsonObject } from '../artifact/entry.ts';
+import type { Call } from '../request/call.ts';
+import { invoke } from '../request/invoke.ts';
+import { actorOf } from './actor.ts';
+import type { Catalog } from './catalog.ts';
+import { askDirectly, questionsOf } from './questions.ts';
+import { Round, type RoundsCodec } from './rounds.ts';
+import type { Connection } from './service.ts';
+import { envelopeKeys } from './shapes.ts';
+
+/** One SDK server, with what it shares with the process's others. */
+export interface Served {
+  readonly artifact: Artifact;
+  readonly catalog: Catalog;
+  readonly codec: RoundsCodec;
+  readonly server: Server;
+  readonly connection: Connection;
+  find(kind: 'tool' | 'prompt', name: string): Capability | undefined;
+  announce(change: ServerEvent): void;
+}
+
+/** The deadline of a route with no `timeoutMs`, so that one that never ends is let go of. */
+const defaultTimeoutMs = 10 * 60 * 1000;
+
+type Input = Pick<Call, 'input' | 'fixedInput'>;
+
+/** Runs a route, and projects its document unless it stopped to ask the client for input. */
+export async function answer<Result>(
+  served: Served,
+  ctx: ServerContext,
+  call: Input & { routeId: string },
+  project: (document: AgentDocument) => Result,
+): Promise<Result | InputRequiredResult> {
+  const round = served.connection.context.era === 'modern' ? new Round(ctx, call) : undefined;
+  const document = await invoke(served.artifact, callOf(served, ctx, call, round));
+  return round?.isWaiting() ? round.inputRequired(served.codec) : project(document);
+}
+
+export function callOf(
+  served: Served,
+  ctx: ServerContext,
+  { routeId, input, fixedInput }: Input & { routeId: string },
+  round?: Round,
+): Call {
+  const { server, connection } = served;
+  const { signal, _meta: meta } = ctx.mcpReq;
+  const envelope = ctx.mcpReq.envelope as JsonObject | undefined;
+  const clientInfo = (envelope?.[envelopeKeys.clientInfo] as Implementation) ?? server.getClientVersion();
+  const capabilities = envelope?.[envelopeKeys.clientCapabilities] ?? server.getClientCapabilities() ?? {};
+  return {
+    routeId,
+    surface: 'mcp',
+    input,
+    fixedInput,
+    signal,
+    defaultTimeoutMs,
+    observed: {
+      mcp: { transport: connection.transport, clientInfo, meta, arguments: input },
+      ...connection.observed,
+    },
+    actor: actorOf(ctx.http?.authInfo ?? connection.context.authInfo),
+    client: clientOf(served, ctx, capabilities as JsonObject, round),
+    progress: meta?.progressToken === undefined ? undefined : progressOf(ctx, meta.progressToken),
+  };
+}
+
+function clientOf(served: Served, ctx: ServerContext, capabilities: JsonObject, round?: Round): AgentClient {
+  return {
+    capabilities,
+    ...questionsOf(round ? (question) => round.ask(question) : askDirectly(served.server, ctx)),
+    log: (level, data) => ctx.mcpReq.log(level, data).catch(unheard),
+    notifyResourceUpdated: (uri) => served.announce({ kind: 'resource_updated', uri }),
+    notifyListChanged: (list) => served.announce({ kind: `${list}_list_changed` }),
+  };
+}
+
+function progressOf(ctx: ServerContext, progressToken: string | number): Call['progress'] {
+  let last = Number.NEGATIVE_INFINITY;
+  return async ({ completed, total, message }: AgentProgress) => {
+    // The protocol requires progress to rise with each notification.
+    if (completed > last) {
+      last = completed;
+      const params = { progressToken, progress: completed, total, message };
+      await ctx.mcpReq.notify({ method: 'notifications/progress', params }).catch(unheard);
+    }
+  };
+}
+
+/** A client that has gone away is no reason to fail the route that was telling it something. */
+function unheard(): void {}

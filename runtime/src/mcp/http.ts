@@ -1,0 +1,136 @@
+// The HTTP server: where it listens, which requests it lets in, its health and its draining.
+
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import {
+  localhostAllowedHostnames,
+  validateHostHeader,
+  validateOriginHeader,
+} from '@modelcontextprotocol/server';
+import type { Artifact } from '../artifact/artifact.ts';
+import { messageOf, RequestError } from '../request/error.ts';
+import { authInfoOf } from './actor.ts';
+import { type Gate, gateOf } from './auth.ts';
+import { type Endpoint, endpointOf } from './endpoint.ts';
+import type { HttpOptions } from './options.ts';
+import type { Service } from './service.ts';
+
+const longestWarning = 300;
+const pollMs = 20;
+/** Longer than the 60 s after which common load balancers drop an idle connection, so that they go first. */
+const keepAliveTimeout = 65_000;
+
+/** Serves until `stopped` resolves and the calls in flight have drained. */
+export async function serveHttp(
+  artifact: Artifact,
+  service: Service,
+  options: HttpOptions,
+  stopped: Promise<void>,
+): Promise<void> {
+  const { name } = artifact.entry;
+  const onerror = (error: Error) => console.error(`${name}: ${error.message.slice(0, longestWarning)}`);
+  const gate = await gateOf(artifact);
+  const endpoint = endpointOf(service, options.stateless, onerror);
+  const handle = toNodeHandler({ fetch: (request) => route(request, gate, endpoint) }, { onerror });
+  const allowed = [...localhostAllowedHostnames(), urlHost(options.host), ...options.allowedHosts];
+  const calls = new Set<ServerResponse>();
+  let draining = false;
+
+  const server = createServer({ keepAliveTimeout }, (request, response) => {
+    // A probe comes with the container's own address as its Host, and no credentials.
+    if (request.url?.split('?')[0] === '/healthz') {
+      return reply(response, draining ? 503 : 200, { status: draining ? 'draining' : 'ok' });
+    }
+    const refusal = refusalOf(request, allowed);
+    if (refusal) {
+      return reply(response, 403, { jsonrpc: '2.0', error: { code: -32000, message: refusal }, id: null });
+    }
+    if (request.method === 'POST' && request.headers['mcp-method'] !== 'subscriptions/listen') {
+      calls.add(response);
+      response.on('close', () => calls.delete(response));
+    } else {
+      flushHeadersEarly(response);
+    }
+    return handle(request, response);
+  });
+
+  const { port } = await listen(server, options, gate);
+  console.error(`${name}: listening on http://${urlHost(options.host)}:${port}/mcp`);
+
+  await stopped;
+  draining = true;
+  server.close();
+  const deadline = Date.now() + options.drainMs;
+  while (calls.size > 0 && Date.now() < deadline) {
+    await delay(pollMs);
+  }
+  if (calls.size > 0) {
+    console.error(`${name}: aborting ${calls.size} unfinished request(s)`);
+  }
+  await endpoint.close();
+  await delay(pollMs);
+  server.closeAllConnections();
+}
+
+async function listen(server: Server, options: HttpOptions, gate: Gate | undefined): Promise<AddressInfo> {
+  const { host, port } = options;
+  try {
+    const { address } = await lookup(host);
+    if (!gate && !options.allowUnauthenticated && !/^(127\.|::1$)/.test(address)) {
+      throw new Error(
+        'other machines could call every tool. Add an auth.ts, set ROUTEC_HTTP_TOKEN, or pass --allow-unauthenticated',
+      );
+    }
+    await once(server.listen(port, address), 'listening');
+  } catch (error) {
+    throw new RequestError('cannot-listen', `cannot listen on ${urlHost(host)}:${port}: ${messageOf(error)}`);
+  }
+  return server.address() as AddressInfo;
+}
+
+async function route(request: Request, gate: Gate | undefined, endpoint: Endpoint): Promise<Response> {
+  // Before the path is looked at, so that auth.ts can also answer OAuth's /.well-known requests.
+  const admitted = await gate?.(request);
+  if (admitted instanceof Response) {
+    return admitted;
+  }
+  if (!/^\/mcp\/?$/.test(new URL(request.url).pathname)) {
+    return Response.json({ error: 'Not found. The MCP endpoint is /mcp.' }, { status: 404 });
+  }
+  return endpoint.fetch(request, admitted && authInfoOf(admitted));
+}
+
+/** Stops a web page from reaching the server through a name that it controls, or from its own origin. */
+function refusalOf({ headers }: IncomingMessage, allowed: string[]): string | undefined {
+  for (const checked of [
+    validateHostHeader(headers.host, allowed),
+    validateOriginHeader(headers.origin, allowed),
+  ]) {
+    if (!checked.ok) {
+      return `${checked.message}. Start the server with --allowed-host to accept it.`;
+    }
+  }
+  return undefined;
+}
+
+/** A stream may have nothing to say for a long time, and its client waits for the headers. */
+function flushHeadersEarly(response: ServerResponse): void {
+  const { writeHead } = response;
+  response.writeHead = (...args: unknown[]) => {
+    Reflect.apply(writeHead, response, args);
+    response.flushHeaders();
+    return response;
+  };
+}
+
+function urlHost(host: string): string {
+  return isIPv6(host) ? `[${host}]` : host;
+}
+
+function reply(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}

@@ -1,0 +1,70 @@
+// The process of an MCP server: its environment, its choice of transport, and its end.
+
+import { type Artifact, openArtifact } from '../artifact/artifact.ts';
+import { cacheCompiledCode } from '../artifact/compile-cache.ts';
+import type { Entry } from '../artifact/entry.ts';
+import { claimStdout, mapStderr } from '../artifact/stdout.ts';
+import type { Opening } from './opening.ts';
+import type { Service } from './service.ts';
+import { serveStdio } from './stdio.ts';
+
+export interface Plan {
+  /** Answers the first messages on stdio while nothing else is loaded. */
+  opening?: Opening;
+  load(): Promise<Service>;
+}
+
+/** How long a route's clean-up may keep the process once the server has stopped. */
+const lingerMs = 500;
+/** How long the artifact's own clean-up, such as a provider's `dispose`, may take. */
+const closeMs = 5000;
+
+export function launch(entry: Entry, prepare: (artifact: Artifact) => Plan): void {
+  serve(entry, prepare).catch(async (error: unknown) => {
+    const { describeFault } = await import('../request/fault.ts');
+    console.error(`${entry.name}: ${describeFault(error)}`);
+    process.exit(1);
+  });
+}
+
+async function serve(entry: Entry, prepare: (artifact: Artifact) => Plan): Promise<void> {
+  const argv = process.argv.slice(2);
+  const http = argv.length > 0 ? (await import('./options.ts')).readOptions(entry.name, argv) : undefined;
+  const artifact = openArtifact(entry);
+  requireEnvironment(artifact);
+  const plan = prepare(artifact);
+  const load = () => {
+    cacheCompiledCode();
+    mapStderr();
+    surviveStrayErrors(entry.name);
+    return plan.load();
+  };
+  const stopped = new Promise<void>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.once(signal, () => resolve());
+    }
+  });
+  if (http) {
+    const service = await load();
+    await (await import('./http.ts')).serveHttp(artifact, service, http, stopped);
+  } else {
+    await serveStdio({ name: entry.name, opening: plan.opening, load }, claimStdout(), stopped);
+  }
+  setTimeout(() => process.exit(), closeMs).unref();
+  await artifact.close();
+  setTimeout(() => process.exit(), lingerMs).unref();
+}
+
+function requireEnvironment({ entry, table }: Artifact): void {
+  const missing = table.server?.requiredEnv?.filter((name) => !process.env[name]) ?? [];
+  if (missing.length > 0) {
+    console.error(`${entry.name}: set ${missing.join(', ')} in the server's environment (see requiredEnv)`);
+    process.exit(1);
+  }
+}
+
+/** A promise or a timer that one route left behind must not end every other caller's work. */
+function surviveStrayErrors(name: string): void {
+  process.on('unhandledRejection', (error) => console.error(`${name}: unhandled rejection:`, error));
+  process.on('uncaughtException', (error) => console.error(`${name}: uncaught exception:`, error));
+}

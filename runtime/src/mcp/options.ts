@@ -1,0 +1,77 @@
+// The command line of a server.
+
+import { parseArgs } from 'node:util';
+
+export interface HttpOptions {
+  host: string;
+  port: number;
+  /** Names that may stand in the Host and Origin headers, beside the loopback ones. */
+  allowedHosts: string[];
+  allowUnauthenticated: boolean;
+  stateless: boolean;
+  drainMs: number;
+}
+
+const flags = {
+  http: { type: 'string' },
+  'allowed-host': { type: 'string', multiple: true },
+  'allow-unauthenticated': { type: 'boolean' },
+  stateless: { type: 'boolean' },
+  'drain-seconds': { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+const defaultDrainSeconds = 25;
+
+const help = `Serves MCP over stdio, or over Streamable HTTP at /mcp.
+
+  --http [HOST:]PORT       listen on HOST (default 127.0.0.1); port 0 picks a free one
+  --allowed-host NAME      also accept this name in Host and Origin; may be repeated
+  --allow-unauthenticated  listen beyond loopback with no auth.ts and no ROUTEC_HTTP_TOKEN
+  --stateless              keep no sessions for clients of the handshake revisions
+  --drain-seconds N        how long calls may finish after SIGTERM (default ${defaultDrainSeconds})`;
+
+/** The options for HTTP, or nothing for stdio. It exits on `--help` and on wrong usage. */
+export function readOptions(name: string, argv: string[]): HttpOptions | undefined {
+  // The root config's `args` are for the server's own code, so over stdio they are left alone.
+  const { values } = parseArgs({ args: argv, options: flags, strict: false });
+  if (values.help) {
+    console.log(`Usage: node ${name}.mjs [options]\n\n${help}`);
+    process.exit(0);
+  }
+  try {
+    return values.http === undefined ? undefined : httpOptions(argv);
+  } catch (error) {
+    console.error(`${name}: ${(error as Error).message}\nRun it with --help for the options.`);
+    process.exit(2);
+  }
+}
+
+function httpOptions(args: string[]): HttpOptions {
+  const { values } = parseArgs({ args, options: flags, allowPositionals: true });
+  const address = /^(?:(?:\[(?<v6>[^\]]+)\]|(?<host>[^:]+)):)?(?<port>\d+)$/.exec(values.http ?? '')?.groups;
+  if (!address || Number(address.port) > 65535) {
+    throw new Error(`--http takes [HOST:]PORT, such as 3000 or 0.0.0.0:3000, not "${values.http}"`);
+  }
+  const drain = values['drain-seconds'] ?? String(defaultDrainSeconds);
+  if (!/^\d{1,6}(\.\d+)?$/.test(drain)) {
+    throw new Error(`--drain-seconds takes a number of seconds, not "${drain}"`);
+  }
+  return {
+    host: address.v6 ?? address.host ?? '127.0.0.1',
+    port: Number(address.port),
+    allowedHosts: (values['allowed-host'] ?? []).map(hostnameOf),
+    allowUnauthenticated: values['allow-unauthenticated'] ?? false,
+    stateless: values.stateless ?? false,
+    drainMs: Number(drain) * 1000,
+  };
+}
+
+/** People give a name, a name and port, or a whole origin. Only the name is compared. */
+function hostnameOf(given: string): string {
+  const url = given.includes('://') ? given : `http://${given}`;
+  if (!URL.canParse(url) || given.includes('*')) {
+    throw new Error(`--allowed-host takes one host name, not "${given}"`);
+  }
+  return new URL(url).hostname;
+}

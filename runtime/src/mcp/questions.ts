@@ -1,0 +1,110 @@
+// The questions that a route can put to the client, whichever way the protocol era carries them.
+
+import type { AgentClient, ElicitRequest, ElicitResult, SampleResult } from '@agent-bundle/runtime';
+import {
+  type InputRequest,
+  inputRequired,
+  isSpecType,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { messageOf, RequestError } from '../request/error.ts';
+import { describeIssues } from '../schema/issues.ts';
+import { fromJsonSchema, isLiteralSchema } from '../schema/literal.ts';
+import { type Checked, checkerOf } from '../schema/schema.ts';
+
+export interface Question {
+  readonly key: string;
+  readonly request: InputRequest;
+  /** Gives what the route receives, or what is wrong with the client's answer. */
+  read(response: unknown): Checked | Promise<Checked>;
+}
+
+export type Ask = (question: Question) => Promise<unknown>;
+
+/** A person may take this long. The request's own deadline and cancellation still end the wait. */
+const patienceMs = 24 * 60 * 60 * 1000;
+
+const malformed: Checked = { issues: [{ message: 'it is not an answer to this kind of question' }] };
+
+export function questionsOf(ask: Ask): Pick<AgentClient, 'elicit' | 'sample' | 'roots'> {
+  let asked = 0;
+  const put = (key: string | undefined, request: InputRequest, read: Question['read']) =>
+    ask({ key: key ?? `question-${++asked}`, request, read });
+  return {
+    async elicit(request, options) {
+      const read = (response: unknown) => readElicited(request, response);
+      return (await put(options?.key, elicitation(request), read)) as ElicitResult<never>;
+    },
+    async sample(request, options) {
+      const read = (value: unknown) => (isSpecType.CreateMessageResult(value) ? { value } : malformed);
+      return (await put(options?.key, inputRequired.createMessage(request as never), read)) as SampleResult;
+    },
+    async roots(options) {
+      const read = (value: unknown) =>
+        isSpecType.ListRootsResult(value) ? { value: value.roots } : malformed;
+      return (await put(options?.key, inputRequired.listRoots(), read)) as { uri: string }[];
+    },
+  };
+}
+
+function elicitation(request: ElicitRequest): InputRequest {
+  if (request.mode === 'url') {
+    return inputRequired.elicitUrl(request);
+  }
+  const { message, requestedSchema: schema } = request;
+  return inputRequired.elicit({
+    message,
+    requestedSchema: (isLiteralSchema(schema) ? schema.schema : schema) as never,
+  });
+}
+
+async function readElicited(request: ElicitRequest, response: unknown): Promise<Checked> {
+  if (!isSpecType.ElicitResult(response)) {
+    return malformed;
+  }
+  const { action, content = {} } = response;
+  if (action !== 'accept') {
+    return { value: { action } };
+  }
+  if (request.mode === 'url') {
+    return { value: { action, content } };
+  }
+  const schema = request.requestedSchema;
+  const declared = '~standard' in schema || isLiteralSchema(schema) ? schema : fromJsonSchema({ ...schema });
+  const checked = await (await checkerOf(declared))(content);
+  return checked.issues ? checked : { value: { action, content: checked.value } };
+}
+
+/** The handshake revisions let a server send the client a request, and wait for it in the middle of a route. */
+export function askDirectly(server: Server, ctx: ServerContext): Ask {
+  return async ({ request, read }) => {
+    let response: unknown;
+    try {
+      response = await send(server, request, { relatedRequestId: ctx.mcpReq.id, signal: ctx.mcpReq.signal });
+    } catch (cause) {
+      throw new RequestError('client-unavailable', `The client gave no answer: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
+    const checked = await read(response);
+    if (checked.issues) {
+      const problem = describeIssues(checked.issues);
+      throw new RequestError('invalid-input', `The client's answer is not valid: ${problem}`);
+    }
+    return checked.value;
+  };
+}
+
+function send(server: Server, request: InputRequest, related: object): Promise<unknown> {
+  const options = { ...related, timeout: patienceMs };
+  const declared = server.getClientCapabilities();
+  const needed = request.method.slice(0, request.method.indexOf('/'));
+  if (!declared || !(needed in declared)) {
+    throw new Error(`it does not support ${needed}`);
+  }
+  if (request.method === 'elicitation/create' && request.params.mode === 'url') {
+    return server.elicitInput({ ...request.params, elicitationId: crypto.randomUUID() }, options);
+  }
+  return server.request(request, options);
+}

@@ -1,0 +1,93 @@
+// Asking for input on 2026-07-28, where a server sends no requests. The call ends with its open questions,
+// and the client calls again with the answers. Earlier answers travel with it in a signed `requestState`,
+// so the server keeps nothing between rounds.
+
+import { createHash, randomBytes } from 'node:crypto';
+import {
+  createRequestStateCodec,
+  type InputRequest,
+  type InputRequiredResult,
+  inputRequired,
+  type RequestStateCodec,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { JsonObject } from '../artifact/entry.ts';
+import { RequestError } from '../request/error.ts';
+import { canonicalJson } from '../schema/canonical.ts';
+import type { Question } from './questions.ts';
+
+interface RoundState {
+  /** The call that the answers were given for. */
+  call: string;
+  answers: JsonObject;
+}
+
+export type RoundsCodec = Pick<RequestStateCodec<RoundState>, 'mint' | 'verify'>;
+
+const stateLifeSeconds = 60 * 60;
+
+/** Replicas that share `ROUTEC_REQUEST_STATE_KEY` accept each other's state. */
+export function roundsCodec(): RoundsCodec {
+  let codec: RoundsCodec | undefined;
+  // Made on first use: it loads Web Crypto, which most calls never need.
+  const made = () => {
+    const secret = process.env.ROUTEC_REQUEST_STATE_KEY;
+    codec ??= createRequestStateCodec<RoundState>({
+      key: secret ? createHash('sha256').update(secret).digest() : randomBytes(32),
+      ttlSeconds: stateLifeSeconds,
+      bind: (ctx) => ctx.http?.authInfo?.clientId ?? '',
+    });
+    return codec;
+  };
+  return { mint: (state, ctx) => made().mint(state, ctx), verify: (state, ctx) => made().verify(state, ctx) };
+}
+
+/** One run of a route, with the answers known so far. */
+export class Round {
+  readonly #ctx: ServerContext;
+  readonly #call: object;
+  readonly #used = new Map<string, unknown>();
+  readonly #open = new Map<string, InputRequest>();
+
+  constructor(ctx: ServerContext, call: object) {
+    this.#ctx = ctx;
+    this.#call = call;
+  }
+
+  /** Gives the answer if the client has sent a valid one. Otherwise it notes the question and rejects. */
+  async ask({ key, request, read }: Question): Promise<unknown> {
+    const response = this.#responseTo(key);
+    const checked = response === undefined ? undefined : await read(response);
+    if (!checked || checked.issues) {
+      this.#open.set(key, request);
+      throw new RequestError('input-required', 'The route is waiting for input from the client.');
+    }
+    this.#used.set(key, response);
+    return checked.value;
+  }
+
+  /** True even when the route caught the rejection: it went on without an answer that it asked for. */
+  isWaiting(): boolean {
+    return this.#open.size > 0;
+  }
+
+  async inputRequired(codec: RoundsCodec): Promise<InputRequiredResult> {
+    const answers = { ...Object.fromEntries(this.#used), ...this.#earlierAnswers() };
+    const requestState = await codec.mint({ call: this.#digest(), answers }, this.#ctx);
+    return inputRequired({ inputRequests: Object.fromEntries(this.#open), requestState });
+  }
+
+  #responseTo(key: string): unknown {
+    const known = { ...this.#ctx.mcpReq.inputResponses, ...this.#earlierAnswers() };
+    return Object.hasOwn(known, key) ? known[key] : undefined;
+  }
+
+  #earlierAnswers(): JsonObject {
+    const state = this.#ctx.mcpReq.requestState<RoundState>();
+    return state?.call === this.#digest() ? state.answers : {};
+  }
+
+  #digest(): string {
+    return createHash('sha256').update(canonicalJson(this.#call)).digest('base64url');
+  }
+}

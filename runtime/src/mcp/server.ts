@@ -1,0 +1,84 @@
+// The SDK server for generated routes. Over HTTP one is made for every request, so all that can be shared
+// is made once, in `serviceOf`.
+
+import { McpServer, type Server, type ServerEvent } from '@modelcontextprotocol/server';
+import type { Artifact } from '../artifact/artifact.ts';
+import { type Catalog, catalogOf } from './catalog.ts';
+import { serveCompletions } from './completions.ts';
+import type { Served } from './exchange.ts';
+import { servePrompts } from './prompts.ts';
+import { indexResources, serveResources } from './resources.ts';
+import { roundsCodec } from './rounds.ts';
+import type { Service } from './service.ts';
+import { serveTools } from './tools.ts';
+
+/** An McpServer with nothing registered: the handlers are set on its low-level server. */
+class RoutedServer extends McpServer {
+  served?: Served;
+
+  /** The SDK's HTTP handler asks this in order to check `Mcp-Param-*` headers against the arguments. */
+  override toolInputSchemaJson(name: string): Record<string, unknown> | undefined {
+    return this.served?.find('tool', name)?.inputSchema;
+  }
+}
+
+export function serviceOf(artifact: Artifact, catalog: Catalog = catalogOf(artifact)): Service {
+  const listeners = new Set<(change: ServerEvent) => void>();
+  const resources = indexResources(artifact);
+  const codec = roundsCodec();
+  const watch = (listener: (change: ServerEvent) => void) => {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  };
+  const shared = {
+    artifact,
+    catalog,
+    codec,
+    find: (kind: string, name: string) => artifact.routes.get(`${kind}:${catalog.serverInfo.name}/${name}`),
+    announce(change: ServerEvent) {
+      for (const listener of listeners) {
+        listener(change);
+      }
+    },
+  };
+  return {
+    watch,
+    createServer(connection) {
+      const product = new RoutedServer(catalog.serverInfo, { requestState: { verify: codec.verify } });
+      const { server } = product;
+      const served: Served = { ...shared, server, connection };
+      product.served = served;
+      server.registerCapabilities(catalog.capabilities);
+      serveTools(served);
+      const subscribed = new Set<string>();
+      if (catalog.capabilities.resources) {
+        serveResources(served, resources, subscribed);
+      }
+      if (catalog.capabilities.prompts) {
+        servePrompts(served);
+      }
+      if (catalog.capabilities.completions) {
+        serveCompletions(served, resources);
+      }
+      if (connection.lasting) {
+        // On 2026-07-28 the SDK filters by the client's `subscriptions/listen`.
+        const wants = (uri: string) => connection.context.era === 'modern' || subscribed.has(uri);
+        server.onclose = watch((change) => void notify(server, change, wants)?.catch(() => {}));
+      }
+      return product;
+    },
+  };
+}
+
+function notify(server: Server, change: ServerEvent, wants: (uri: string) => boolean) {
+  switch (change.kind) {
+    case 'tools_list_changed':
+      return server.sendToolListChanged();
+    case 'prompts_list_changed':
+      return server.sendPromptListChanged();
+    case 'resources_list_changed':
+      return server.sendResourceListChanged();
+    case 'resource_updated':
+      return wants(change.uri) ? server.sendResourceUpdated({ uri: change.uri }) : undefined;
+  }
+}

@@ -1,0 +1,20 @@
+// What the transports serve: generated routes or a custom factory.
+
+import type { McpRequestContext, McpServerFactory, ServerEvent } from '@modelcontextprotocol/server';
+import type { Observations } from '../request/scope.ts';
+
+export interface Connection {
+  readonly transport: 'stdio' | 'http';
+  /** The server lives on between requests, so it is the one to pass changes to its client. */
+  readonly lasting: boolean;
+  /** What the SDK tells a factory. */
+  readonly context: McpRequestContext;
+  /** Added to the observations of each request. */
+  readonly observed?: Observations;
+}
+
+export interface Service {
+  createServer(connection: Connection): ReturnType<McpServerFactory>;
+  /** Calls back when a route says that a list or a resource changed. Gives the way to stop. */
+  watch?(listener: (change: ServerEvent) => void): () => void;
+}
