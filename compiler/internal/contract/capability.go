@@ -63,7 +63,7 @@ func (r *recorder) capability(was, now *Capability) {
 	r.set("targets", was.Targets, now.Targets, moreOf(now), lessOf(was))
 	r.config(was, now)
 	r.schemas(was, now)
-	if was.ContentHash != now.ContentHash && was.Config["pin"] == true == (now.Config["pin"] == true) {
+	if was.ContentHash != now.ContentHash && (was.Config["pin"] == true) == (now.Config["pin"] == true) {
 		r.add(Widening, "contentHash", "the pinned route was edited: "+schemadiff.Transition(was.ContentHash, now.ContentHash))
 	}
 	if len(r.changes) == 0 {
