@@ -1,0 +1,69 @@
+package analyze
+
+import (
+	"encoding/json"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+// Analysis is what one route's source declares. It comes back from JSON exactly as it went in.
+type Analysis struct {
+	ID      string   `json:"id"`
+	Source  string   `json:"source"`
+	Exports []string `json:"exports"`
+	// Config is the route's own config, or a skill's front matter. It is never nil.
+	Config map[string]any `json:"config"`
+	// Spans has the place of each export, and of each config value as "config.<key>".
+	Spans map[string]diag.Span `json:"spans"`
+	// InputSchema and OutputSchema are byte for byte JSON.stringify of what zod gives.
+	InputSchema  json.RawMessage `json:"-"`
+	OutputSchema json.RawMessage `json:"-"`
+	// Zod is zod's version, when a zod schema was evaluated.
+	Zod string `json:"zod,omitempty"`
+	// JSX says that some module of its closure has JSX or imports React.
+	JSX bool `json:"jsx,omitempty"`
+	// ContentHash covers the paths and text of its first-party closure, and its packages' versions.
+	ContentHash string `json:"contentHash"`
+	// Sources lists its first-party closure, or a skill's whole folder, in order of path.
+	Sources []output.Digest `json:"sources"`
+	// ConfigPackage is the npm package that declares some or all of Config, if any.
+	ConfigPackage *PackageRef `json:"configPackage,omitempty"`
+	Diagnostics   diag.List   `json:"diagnostics,omitempty"`
+}
+
+// PackageRef names a release of an npm package.
+type PackageRef struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// fields is an Analysis without its methods.
+type fields Analysis
+
+// wire carries the schemas as strings, which no encoder indents or escapes differently.
+type wire struct {
+	*fields
+	InputSchema  string `json:"inputSchema,omitempty"`
+	OutputSchema string `json:"outputSchema,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (a Analysis) MarshalJSON() ([]byte, error) {
+	return json.Marshal(wire{(*fields)(&a), string(a.InputSchema), string(a.OutputSchema)})
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Analysis) UnmarshalJSON(data []byte) error {
+	decoded := wire{fields: (*fields)(a)}
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		return err
+	}
+	if decoded.InputSchema != "" {
+		a.InputSchema = json.RawMessage(decoded.InputSchema)
+	}
+	if decoded.OutputSchema != "" {
+		a.OutputSchema = json.RawMessage(decoded.OutputSchema)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+// Package analyze is the first stage of a build. For one route it finds the exports, the config, the
+// JSON Schemas and the content hash, from the route's module and what that imports. It runs no
+// handler and no top-level statement.
+package analyze
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/schema"
+	"github.com/routec/routec/compiler/static"
+)
+
+const (
+	codeInputNotObject  diag.Code = "input-not-object"
+	codeMissingTemplate diag.Code = "missing-template"
+)
+
+// Engines keeps JavaScript engines warm from one Analyzer to the next, for a process that builds
+// many times. Nothing but zod stays in them, and zod only while the project's copy is the same.
+type Engines struct {
+	pool *schema.Pool
+}
+
+// NewEngines returns a set of engines, none of which has started yet.
+func NewEngines() *Engines {
+	return &Engines{pool: schema.NewPool()}
+}
+
+// Analyzer returns an analyzer that uses these engines. Closing it leaves them running.
+func (e *Engines) Analyzer(resolver *imports.Resolver) *Analyzer {
+	return &Analyzer{resolver: resolver, reader: static.NewReader(resolver), schemas: schema.NewEvaluator(e.pool)}
+}
+
+// Close frees the engines.
+func (e *Engines) Close() {
+	e.pool.Close()
+}
+
+// Analyzer analyses the routes of one state of a project. It is safe for concurrent use.
+type Analyzer struct {
+	resolver *imports.Resolver
+	reader   *static.Reader
+	schemas  *schema.Evaluator
+	own      *Engines
+
+	nodes    sync.Map // nodeKey -> func() *node
+	packages sync.Map // *imports.Package -> func() []string
+}
+
+// New returns an analyzer with engines of its own.
+func New(resolver *imports.Resolver) *Analyzer {
+	engines := NewEngines()
+	analyzer := engines.Analyzer(resolver)
+	analyzer.own = engines
+	return analyzer
+}
+
+// Close frees the engines that New started.
+func (a *Analyzer) Close() {
+	if a.own != nil {
+		a.own.Close()
+	}
+}
+
+// Route analyses one route. What is wrong with it is in the result's Diagnostics.
+func (a *Analyzer) Route(route convention.Route) Analysis {
+	analysis := Analysis{ID: route.ID, Source: route.Source, Config: map[string]any{}, Spans: map[string]diag.Span{}}
+	var problems diag.List
+	if route.Kind == convention.Skill {
+		problems = a.skill(route, &analysis)
+	} else {
+		problems = a.module(route, &analysis)
+	}
+	if len(problems) > 0 {
+		analysis.Diagnostics = problems.Sorted()
+	}
+	return analysis
+}
+
+func (a *Analyzer) module(route convention.Route, analysis *Analysis) diag.List {
+	source, problems := a.reader.OpenRoute(route)
+	if source == nil {
+		return problems
+	}
+	root := source.Scope.Root
+	analysis.Exports = source.Exports()
+	for _, name := range analysis.Exports {
+		analysis.Spans[name] = root.ExportSpan(name)
+	}
+	problems = checkExports(route, source, analysis)
+
+	config, found := source.RouteConfig(route.Kind)
+	problems = append(problems, found...)
+	analysis.Config = config.Values
+	maps.Copy(analysis.Spans, config.Spans)
+	if config.Package != nil {
+		analysis.ConfigPackage = &PackageRef{Name: config.Package.Name, Version: config.Package.Version}
+	}
+	problems = append(problems, a.readSchemas(route, source, analysis)...)
+
+	template, found := a.template(route, analysis)
+	closure := a.Closure(static.OptionsFor(route.Kind), append(template, root.Module)...)
+	analysis.JSX, analysis.ContentHash, analysis.Sources = closure.JSX, closure.ContentHash, closure.Sources
+	return slices.Concat(problems, found, closure.Diagnostics)
+}
+
+// template finds an App's HTML file, which is part of its content. Its path starts at the route's folder.
+func (a *Analyzer) template(route convention.Route, analysis *Analysis) ([]imports.Module, diag.List) {
+	name, ok := analysis.Config["template"].(string)
+	if !ok {
+		return nil, nil
+	}
+	file := path.Join(path.Dir(route.Source), name)
+	module, err := a.resolver.Open(file)
+	if err != nil {
+		return nil, diag.List{diag.Errorf(codeMissingTemplate, analysis.Spans["config.template"], "there is no file %s", file).
+			WithHint("give the template's path from the App's own folder")}
+	}
+	return []imports.Module{module}, nil
+}
+
+var schemaExports = []schema.Export{{Name: "inputSchema", IO: schema.Input}, {Name: "resultSchema", IO: schema.Output}}
+
+func (a *Analyzer) readSchemas(route convention.Route, source *static.Source, analysis *Analysis) diag.List {
+	var wanted []schema.Export
+	for _, export := range schemaExports {
+		if slices.Contains(analysis.Exports, export.Name) && slices.Contains(optionalExports[route.Kind], export.Name) {
+			wanted = append(wanted, export)
+		}
+	}
+	if wanted == nil {
+		return nil
+	}
+	result, problems := a.schemas.Evaluate(source.Scope, wanted)
+	analysis.InputSchema, analysis.OutputSchema, analysis.Zod = result.Schemas["inputSchema"], result.Schemas["resultSchema"], result.Zod
+	if analysis.InputSchema != nil && !describesObject(analysis.InputSchema) {
+		analysis.InputSchema = nil
+		problems = append(problems, diag.Errorf(codeInputNotObject, analysis.Spans["inputSchema"], "`inputSchema` must describe one object, because arguments are passed by name").
+			WithHint("make it a property of an object: z.object({ value: … })"))
+	}
+	return problems
+}
+
+// describesObject also accepts a reference to one, which is how zod writes a schema that has an id.
+func describesObject(jsonSchema json.RawMessage) bool {
+	var root struct {
+		Type any                        `json:"type"`
+		Ref  string                     `json:"$ref"`
+		Defs map[string]json.RawMessage `json:"$defs"`
+	}
+	if json.Unmarshal(jsonSchema, &root) != nil {
+		return false
+	}
+	if name, ok := strings.CutPrefix(root.Ref, "#/$defs/"); ok && root.Type == nil {
+		return describesObject(root.Defs[strings.NewReplacer("~1", "/", "~0", "~").Replace(name)])
+	}
+	return root.Type == "object"
+}

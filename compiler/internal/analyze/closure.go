@@ -1,0 +1,167 @@
+package analyze
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/digest"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+// Closure is all that some modules import for its value, lazy imports included.
+type Closure struct {
+	// Modules lists the first-party modules in order of path, and Sources their digests.
+	Modules []imports.Module
+	Sources []output.Digest
+	// Entered lists the modules of npm packages that those import. The walk stops at them.
+	Entered []imports.Module
+	// JSX says that some of it has JSX or uses React.
+	JSX         bool
+	ContentHash string
+	Diagnostics diag.List
+}
+
+// node is what the walk needs of one first-party module.
+type node struct {
+	module       imports.Module
+	imports      []imports.Module
+	text, sha256 string
+	jsx          bool
+	problems     diag.List
+}
+
+type nodeKey struct {
+	path    string
+	browser bool
+}
+
+// once computes the value for a key a single time, however many goroutines ask.
+func once[Value any](known *sync.Map, key any, compute func() Value) Value {
+	entry, ok := known.Load(key)
+	if !ok {
+		entry, _ = known.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return entry.(func() Value)()
+}
+
+// Closure walks the imports of some modules.
+func (a *Analyzer) Closure(how imports.Options, roots ...imports.Module) Closure {
+	var closure Closure
+	var nodes []*node
+	seen, packages := map[string]bool{}, map[*imports.Package]bool{}
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
+		module := queue[0]
+		if seen[module.Path] {
+			continue
+		}
+		seen[module.Path] = true
+		if module.Package != nil {
+			closure.Entered, packages[module.Package] = append(closure.Entered, module), true
+			continue
+		}
+		found := once(&a.nodes, nodeKey{module.Path, how.Browser}, func() *node { return a.readNode(module, how) })
+		nodes, queue = append(nodes, found), append(queue, found.imports...)
+	}
+	slices.SortFunc(nodes, func(a, b *node) int { return cmp.Compare(a.module.Path, b.module.Path) })
+
+	var content [][]byte
+	for _, n := range nodes {
+		closure.Modules = append(closure.Modules, n.module)
+		closure.Sources = append(closure.Sources, output.Digest{Path: n.module.Path, SHA256: n.sha256})
+		closure.JSX = closure.JSX || n.jsx
+		closure.Diagnostics = append(closure.Diagnostics, n.problems...)
+		content = append(content, []byte(n.module.Path), []byte(n.text))
+	}
+	releases := map[string]bool{}
+	for installed := range packages {
+		closure.JSX = closure.JSX || usesReact(installed)
+		for _, release := range once(&a.packages, installed, func() []string { return a.releases(installed) }) {
+			releases[release] = true
+		}
+	}
+	closure.ContentHash = digest.Content(append(content, []byte(strings.Join(slices.Sorted(maps.Keys(releases)), "\n")))...)
+	return closure
+}
+
+func usesReact(installed *imports.Package) bool {
+	return installed.Name == "react" || installed.PeerDependencies["react"] != "" || installed.Dependencies["react"] != ""
+}
+
+func (a *Analyzer) readNode(module imports.Module, how imports.Options) *node {
+	n := &node{module: module}
+	text, err := a.resolver.Read(module)
+	if err == nil {
+		// The content hash ignores how a file was saved, but provenance is about its bytes on disk.
+		fsys, _ := a.resolver.FS()
+		var raw []byte
+		raw, err = fs.ReadFile(fsys, module.File)
+		n.text, n.sha256 = digest.Content(plainText(text)), digest.Bytes(raw)
+	}
+	if err != nil {
+		n.problems = diag.List{imports.Diagnose(err, diag.InFile(module.Path))}
+		return n
+	}
+	scanned, problems := a.resolver.Imports(module)
+	n.jsx, n.problems = scanned.JSX, slices.Clone(problems)
+	all := slices.Clone(scanned.Imports)
+	for _, pattern := range scanned.Patterns {
+		for _, specifier := range a.resolver.Expand(module, pattern) {
+			all = append(all, imports.Import{Specifier: specifier, Span: pattern.Span, Kind: pattern.Kind})
+		}
+	}
+	for _, imported := range all {
+		if imported.TypeOnly {
+			continue
+		}
+		found, err := a.resolver.Resolve(module, imported.Specifier, imported.Options(how))
+		if err == nil && found.Kind == imports.Resolved {
+			n.imports = append(n.imports, found.Module)
+		} else if err != nil && a.needs(module, imported, how) {
+			n.problems = append(n.problems, imports.Diagnose(err, imported.Span))
+		}
+	}
+	return n
+}
+
+// needs reports whether an import that does not resolve is this stage's to report. TypeScript drops
+// one whose names are all types, and an App's are left to its bundler, which can show the chain.
+func (a *Analyzer) needs(module imports.Module, imported imports.Import, how imports.Options) bool {
+	if imported.Optional || how.Browser {
+		return false
+	}
+	if imported.Kind != imports.Static {
+		return true
+	}
+	source, _ := a.reader.Open(module, how)
+	return source != nil && slices.Contains(source.Scope.Root.Requests, imported.Specifier)
+}
+
+// releases lists name@version for a package and all that it depends on. Optional dependencies are
+// left out, because which of them are installed depends on the machine, and so are peers, which
+// are the project's to import.
+func (a *Analyzer) releases(root *imports.Package) []string {
+	var releases []string
+	seen := map[*imports.Package]bool{root: true}
+	for queue := []*imports.Package{root}; len(queue) > 0; queue = queue[1:] {
+		current := queue[0]
+		release := current.Name + "@" + current.Version
+		releases = append(releases, release)
+		from := imports.Module{Path: "npm/" + release + "/package.json", File: current.Dir + "/package.json", Package: current}
+		for name := range current.Dependencies {
+			if _, optional := current.OptionalDependencies[name]; optional {
+				continue
+			}
+			if next, err := a.resolver.Package(from, name); err == nil && !seen[next] {
+				seen[next] = true
+				queue = append(queue, next)
+			}
+		}
+	}
+	return releases
+}

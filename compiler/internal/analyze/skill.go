@@ -1,0 +1,65 @@
+package analyze
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"path"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/digest"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+// skill reads a skill's front matter, and hashes its whole folder.
+func (a *Analyzer) skill(route convention.Route, analysis *Analysis) diag.List {
+	fsys, project := a.resolver.FS()
+	files, problems := convention.ShippedFiles(fsys, project, path.Dir(route.Source))
+	var content [][]byte
+	for _, file := range files {
+		raw, err := a.readAsset(file)
+		if err != nil {
+			problems = append(problems, imports.Diagnose(err, diag.InFile(file)))
+			continue
+		}
+		text := plainText(raw)
+		analysis.Sources = append(analysis.Sources, output.Digest{Path: file, SHA256: digest.Bytes(raw)})
+		content = append(content, []byte(file), []byte(digest.Content(text)))
+		if file == route.Source {
+			problems = append(problems, readFrontMatter(route, text, analysis)...)
+		}
+	}
+	if len(files) == 0 && problems == nil {
+		problems = diag.List{imports.Diagnose(fs.ErrNotExist, diag.InFile(route.Source))}
+	}
+	analysis.ContentHash = digest.Content(content...)
+	return problems
+}
+
+// readAsset gives a file's bytes as they are on disk.
+func (a *Analyzer) readAsset(file string) ([]byte, error) {
+	fsys, project := a.resolver.FS()
+	name := path.Join(project, file)
+	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > imports.MaxFileSize {
+		return nil, &imports.Error{
+			Code:    imports.CodeTooLarge,
+			Message: fmt.Sprintf("%s is over %d MiB", file, imports.MaxFileSize>>20),
+			Hint:    "move it out of the skill's folder",
+		}
+	}
+	return fs.ReadFile(fsys, name)
+}
+
+// plainText drops a byte-order mark and turns CRLF into LF. It leaves a binary file as it is.
+func plainText(raw []byte) []byte {
+	if !utf8.Valid(raw) {
+		return raw
+	}
+	text, _ := unicode.UTF8BOM.NewDecoder().Bytes(raw)
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}

@@ -1,0 +1,87 @@
+package schema
+
+import (
+	"runtime"
+	"sync"
+	"time"
+)
+
+const (
+	// timeLimit bounds the running of one route's schemas. Real ones take milliseconds.
+	timeLimit = 5 * time.Second
+	// routesPerEngine is how many routes must have been served before another engine pays for its start.
+	routesPerEngine = 24
+	maxEngines      = 8
+)
+
+// Pool keeps engines warm. It starts them as they are needed, and is safe for concurrent use.
+type Pool struct {
+	timeLimit time.Duration
+
+	mutex   sync.Mutex
+	freed   *sync.Cond
+	idle    []*engine
+	engines int
+	served  int
+	closed  bool
+}
+
+// NewPool returns a pool that has started no engine yet.
+func NewPool() *Pool {
+	p := &Pool{timeLimit: timeLimit}
+	p.freed = sync.NewCond(&p.mutex)
+	return p
+}
+
+// acquire gives an engine to one caller. With fresh, it is one that has loaded nothing.
+func (p *Pool) acquire(fresh bool) (*engine, error) {
+	p.mutex.Lock()
+	for len(p.idle) == 0 && p.engines >= min(1+p.served/routesPerEngine, runtime.GOMAXPROCS(0), maxEngines) {
+		p.freed.Wait()
+	}
+	var found *engine
+	if last := len(p.idle) - 1; last >= 0 {
+		found, p.idle = p.idle[last], p.idle[:last]
+	} else {
+		p.engines++
+	}
+	p.mutex.Unlock()
+
+	if found != nil {
+		if !fresh {
+			return found, nil
+		}
+		found.close()
+	}
+	started, err := newEngine()
+	if err != nil {
+		p.release(nil, false)
+	}
+	return started, err
+}
+
+func (p *Pool) release(e *engine, reusable bool) {
+	p.mutex.Lock()
+	p.served++
+	if reusable = reusable && !p.closed; reusable {
+		p.idle = append(p.idle, e)
+	} else {
+		p.engines--
+	}
+	p.mutex.Unlock()
+	p.freed.Broadcast()
+	if !reusable && e != nil {
+		e.close()
+	}
+}
+
+// Close frees the engines, whose memory Go's collector does not manage.
+func (p *Pool) Close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, e := range p.idle {
+		e.close()
+	}
+	p.engines -= len(p.idle)
+	p.idle, p.closed = nil, true
+}

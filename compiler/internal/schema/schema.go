@@ -1,0 +1,97 @@
+// Package schema turns a module's zod schemas into JSON Schema, with the project's own zod and
+// without Node.
+//
+// It runs the declarations that a schema reads, and no others, in QuickJS, which has no I/O. The
+// program in sandbox/ also takes away the clock, randomness and the locale. Code that is skipped
+// but would have changed the result is found by esm.Scope.Changes and reported.
+//
+// Loading zod costs as much as dozens of routes, so a Pool keeps engines and each serves many
+// routes. Only zod lives on in an engine: the project's modules are instantiated for each route.
+package schema
+
+import (
+	"encoding/json"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/esm"
+)
+
+// IO says whether a schema describes what it accepts or what it gives.
+type IO string
+
+// The two sides of a schema.
+const (
+	Input  IO = "input"
+	Output IO = "output"
+)
+
+// Export asks for the schema that a module exports under a name.
+type Export struct {
+	Name string `json:"name"`
+	IO   IO     `json:"io"`
+}
+
+// Result holds the JSON Schema of each export that has no diagnostic.
+type Result struct {
+	Schemas map[string]json.RawMessage
+	// Zod is zod's version, if it was used.
+	Zod string
+}
+
+// Evaluator evaluates the schemas of one state of one project. It is safe for concurrent use.
+type Evaluator struct {
+	pool *Pool
+	id   uint64
+	// runaways holds the declarations that ran into a limit, so that a thousand routes that share
+	// an endless loop wait for it once.
+	runaways sync.Map // place -> diag.Diagnostic
+}
+
+var evaluators atomic.Uint64
+
+// NewEvaluator returns an evaluator that takes its engines from a pool.
+func NewEvaluator(pool *Pool) *Evaluator {
+	return &Evaluator{pool: pool, id: evaluators.Add(1)}
+}
+
+// Evaluate gives the JSON Schemas of some exports of a scope's root.
+func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export) (Result, diag.List) {
+	scope.LoadFirstParty()
+	s, answers, err := e.run(scope, exports, false)
+	if errors.Is(err, errOtherZod) {
+		s, answers, err = e.run(scope, exports, true)
+	}
+	if err != nil {
+		return Result{}, diag.List{s.diagnose(exports[0].Name, s.stopped(err))}
+	}
+	result := Result{Schemas: map[string]json.RawMessage{}, Zod: s.zodVersion}
+	problems := s.problems
+	for i, answer := range answers {
+		switch name := exports[i].Name; answer.Code {
+		case "":
+			result.Schemas[name] = json.RawMessage(answer.Schema)
+		case reported:
+		default:
+			problems = append(problems, s.diagnose(name, answer))
+		}
+	}
+	for _, change := range scope.Changes(s.evaluated) {
+		problems = append(problems, change.Diagnostic(codeChanged, "a schema"))
+		clear(result.Schemas)
+	}
+	return result, problems
+}
+
+func (e *Evaluator) run(scope *esm.Scope, exports []Export, fresh bool) (*session, []answer, error) {
+	s := newSession(e, scope)
+	engine, err := e.pool.acquire(fresh)
+	if err != nil {
+		return s, nil, err
+	}
+	answers, err := s.run(engine, exports)
+	e.pool.release(engine, err == nil && !s.spoiled && engine.reset(s.touchesZod))
+	return s, answers, err
+}
