@@ -1,0 +1,155 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/analyze"
+	"github.com/routec/routec/compiler/internal/digest"
+	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/compiler/static"
+)
+
+const (
+	codeNoRoutes   diag.Code = "no-routes"
+	codeUnhashable diag.Code = "unhashable-value"
+)
+
+// Input is what the stage reads.
+type Input struct {
+	// Project needs to hold only what the root config reads, and the servers' `files`.
+	Project  *imports.Resolver
+	Config   *static.Config
+	Tree     convention.Tree
+	Analyses []analyze.Analysis
+}
+
+// Result is what the stage gives.
+type Result struct {
+	Graph     *Graph
+	Plans     []Plan
+	Materials output.Materials
+	files     output.Tree
+}
+
+// Files gives graph.json, contract.json and routes.d.ts.
+func (r *Result) Files() output.Tree {
+	return r.files
+}
+
+// builder holds a graph while it is being made and checked.
+type builder struct {
+	Input
+	graph     *Graph
+	analyses  map[string]*analyze.Analysis
+	materials []output.Materials
+	problems  diag.List
+}
+
+// Build makes the graph. The diagnostics include those of the analyses, and if any is an error the result is nil.
+func Build(in Input) (*Result, diag.List) {
+	b := &builder{Input: in, analyses: map[string]*analyze.Analysis{}}
+	for i, analysis := range in.Analyses {
+		b.analyses[analysis.ID] = &in.Analyses[i]
+		b.problems = append(b.problems, analysis.Diagnostics...)
+		b.materials = append(b.materials, output.Materials{Sources: analysis.Sources})
+	}
+	plugin := in.Config.Plugin
+	b.graph = &Graph{
+		FormatVersion: FormatVersion,
+		Plugin:        Plugin{Name: plugin.Name, Version: plugin.Version, Description: plugin.Description, Lineage: in.Config.Lineage},
+		Targets:       slices.Compact(slices.Sorted(slices.Values(in.Config.Targets))),
+	}
+	b.addServers()
+	b.addRoutes()
+	b.check()
+	if b.problems.HasErrors() {
+		return nil, b.problems
+	}
+	b.addConfigSources()
+	files, err := b.seal()
+	if err != nil {
+		return nil, append(b.problems, diag.Errorf(codeUnhashable, diag.InFile(convention.ConfigFile), "cannot write the graph: %v", err))
+	}
+	return &Result{Graph: b.graph, Plans: b.plans(), Materials: output.Merge(b.materials...), files: files}, b.problems
+}
+
+func (b *builder) check() {
+	if len(b.Tree.Routes) == 0 && len(b.Tree.Servers) == 0 {
+		b.report(diag.Errorf(codeNoRoutes, diag.InFile(convention.ConfigFile), "the project has no routes").
+			WithHint("add one, such as %s/mcp/<server>/tools/<name>.ts; files that git ignores do not count", b.Config.Layout.RootDir()))
+	}
+	b.checkApps()
+	b.checkURIs()
+	b.checkProviders()
+	b.checkCommands()
+	b.checkSharedRuntime()
+	b.hashRoutes()
+}
+
+func (b *builder) addConfigSources() {
+	var materials output.Materials
+	for _, module := range b.Config.Sources {
+		if module.Package != nil {
+			materials.Packages = append(materials.Packages, output.Package{Name: module.Package.Name, Version: module.Package.Version})
+		} else if file, err := b.readFile(module.Path); err == nil {
+			materials.Sources = append(materials.Sources, output.Digest{Path: module.Path, SHA256: digest.Bytes(file.Data)})
+		}
+	}
+	b.materials = append(b.materials, materials)
+}
+
+func (b *builder) hashRoutes() {
+	for i := range b.graph.Routes {
+		route := &b.graph.Routes[i]
+		var err error
+		if route.ContractHash, err = b.graph.Capability(route).Digest(); err != nil {
+			b.report(diag.Errorf(codeUnhashable, diag.InFile(route.Source), "what %s declares is not valid JSON: %v", route.ID, err).
+				WithHint("look for half of a surrogate pair in a string of its config or schemas"))
+		}
+	}
+}
+
+// seal hashes the finished graph and writes its files.
+func (b *builder) seal() (output.Tree, error) {
+	var err error
+	if b.graph.Hash, err = digest.Canonical(b.graph); err != nil {
+		return nil, err
+	}
+	files := output.Tree{TypesFile: {Data: Types(b.Tree.Routes, "..")}}
+	for name, value := range map[string]any{GraphFile: b.graph, ContractFile: b.graph.Contract()} {
+		data, err := output.JSON(value)
+		if err != nil {
+			return nil, err
+		}
+		files[name] = output.File{Data: data}
+	}
+	return files, nil
+}
+
+func (b *builder) report(d diag.Diagnostic) {
+	b.problems = append(b.problems, d)
+}
+
+// at is the place of a key of a route's config, or the nearest place that is known.
+func (b *builder) at(route *Route, key string) diag.Span {
+	var spans map[string]diag.Span
+	if analysis := b.analyses[route.ID]; analysis != nil {
+		spans = analysis.Spans
+	}
+	return cmp.Or(spans["config."+key], b.Config.Spans["routes.defaults."+key], spans["config"], diag.InFile(route.Source))
+}
+
+// routesOf lists the graph's routes of the given kinds.
+func (g *Graph) routesOf(kinds ...convention.Kind) []*Route {
+	var routes []*Route
+	for i := range g.Routes {
+		if slices.Contains(kinds, g.Routes[i].Kind) {
+			routes = append(routes, &g.Routes[i])
+		}
+	}
+	return routes
+}

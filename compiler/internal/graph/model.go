@@ -1,0 +1,132 @@
+// Package graph is the stage that joins the routes' analyses and the root config into the route
+// graph. It checks what no single route can know, and derives the contract, the types and one plan
+// per entry. Every later stage reads the graph or a plan, and never the conventions again.
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/contract"
+	"github.com/routec/routec/compiler/internal/hosts"
+)
+
+// FormatVersion is the version of graph.json that this compiler writes.
+const FormatVersion = 1
+
+// The files that this stage writes.
+const (
+	GraphFile    = "graph.json"
+	ContractFile = "contract.json"
+	TypesFile    = "routes.d.ts"
+)
+
+// Graph is graph.json.
+type Graph struct {
+	FormatVersion int `json:"formatVersion"`
+	// Hash covers everything else in the graph.
+	Hash    string   `json:"hash,omitempty"`
+	Plugin  Plugin   `json:"plugin"`
+	Targets []string `json:"targets"`
+	Servers []Server `json:"servers"`
+	Routes  []Route  `json:"routes"`
+}
+
+// Plugin is the bundle's identity, and its one project-wide switch.
+type Plugin struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Description string `json:"description,omitempty"`
+	Lineage     bool   `json:"lineage,omitempty"`
+}
+
+// Server is an MCP server in one of the four modes.
+type Server struct {
+	ID             string            `json:"id"`
+	Mode           convention.Mode   `json:"mode"`
+	Targets        []string          `json:"targets"`
+	Command        string            `json:"command,omitempty"`
+	Args           []string          `json:"args,omitempty"`
+	Env            map[string]string `json:"env,omitempty"`
+	RequiredEnv    []string          `json:"requiredEnv,omitempty"`
+	URL            string            `json:"url,omitempty"`
+	BearerTokenEnv string            `json:"bearerTokenEnv,omitempty"`
+	// Files ship with the server, at the same paths, and ContentHash covers them.
+	Files       []string `json:"files,omitempty"`
+	ContentHash string   `json:"contentHash,omitempty"`
+}
+
+// Route is one node of the graph.
+type Route struct {
+	ID           string          `json:"id"`
+	Kind         convention.Kind `json:"kind"`
+	Source       string          `json:"source"`
+	ServerID     string          `json:"serverId,omitempty"`
+	Config       map[string]any  `json:"config"`
+	InputSchema  json.RawMessage `json:"inputSchema,omitempty"`
+	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
+	// ContentHash follows the code, and ContractHash what the route declares.
+	ContentHash  string                      `json:"contentHash"`
+	ContractHash string                      `json:"contractHash"`
+	Capabilities map[string]hosts.Capability `json:"capabilities"`
+	Provenance   Provenance                  `json:"provenance"`
+}
+
+// Provenance says where a route's declaration came from.
+type Provenance struct {
+	// Origin is "convention" when the route's path declares it, and "config" when the root config names its source.
+	Origin string `json:"origin"`
+	// Package is the third-party npm package that declares its config, as name@version.
+	Package string `json:"package,omitempty"`
+	// Zod is the version that turned its schemas into JSON Schema.
+	Zod string `json:"zod,omitempty"`
+	// Files is a skill's whole folder.
+	Files []string `json:"files,omitempty"`
+}
+
+// Parse reads graph.json.
+func Parse(data []byte) (*Graph, error) {
+	var g Graph
+	if err := json.Unmarshal(data, &g); err != nil {
+		return nil, fmt.Errorf("%s is not a route graph: %w", GraphFile, err)
+	}
+	if g.FormatVersion != FormatVersion {
+		return nil, fmt.Errorf("%s has format version %d, and this routec reads %d: build again", GraphFile, g.FormatVersion, FormatVersion)
+	}
+	return &g, nil
+}
+
+// Identity is the route as the conventions name it.
+func (r *Route) Identity() convention.Route {
+	identity, _ := convention.ParseID(r.ID)
+	identity.Source, identity.Server = r.Source, r.ServerID
+	return identity
+}
+
+// Capability is the route's entry in the contract.
+func (g *Graph) Capability(r *Route) contract.Capability {
+	capability := contract.Capability{
+		ID: r.ID, Kind: r.Kind, Source: r.Source, ServerID: r.ServerID, Config: r.Config,
+		InputSchema: r.InputSchema, OutputSchema: r.OutputSchema, Targets: []string{}, Hash: r.ContractHash,
+	}
+	for _, target := range g.Targets {
+		if r.Capabilities[target].Ships() {
+			capability.Targets = append(capability.Targets, target)
+		}
+	}
+	if r.Config["pin"] == true {
+		capability.ContentHash = r.ContentHash
+	}
+	return capability
+}
+
+// stringsOf reads a list of strings from a validated config, and reports whether the key is there.
+func stringsOf(config map[string]any, key string) ([]string, bool) {
+	items, found := config[key].([]any)
+	values := make([]string, len(items))
+	for i, item := range items {
+		values[i], _ = item.(string)
+	}
+	return values, found
+}

@@ -1,0 +1,67 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/routec/routec/compiler/convention"
+)
+
+// Plan is all that the bundle stage knows of one entry. It holds nothing about any other, so an edit
+// elsewhere leaves it byte-identical, and Bazel does not bundle this entry again.
+type Plan struct {
+	Entry   string  `json:"entry"`
+	Surface Surface `json:"surface"`
+	File    string  `json:"file"`
+	Custom  bool    `json:"custom,omitempty"`
+	// Routes is the entry's slice of the contract.
+	Routes []PlannedRoute `json:"routes"`
+	// JSX and Zod say whether any of its routes needs React's renderer, or zod to check a schema.
+	JSX bool `json:"jsx,omitempty"`
+	Zod bool `json:"zod,omitempty"`
+	// Peers are the npm packages that the generated code imports from the project.
+	Peers []string `json:"peers,omitempty"`
+}
+
+// PlannedRoute is a route that an entry may serve.
+type PlannedRoute struct {
+	ID     string `json:"id"`
+	Hash   string `json:"hash"`
+	Source string `json:"source"`
+	// When says that the module exports `when`, so a server must load it to list it.
+	When bool `json:"when,omitempty"`
+}
+
+func (b *builder) plans() []Plan {
+	var plans []Plan
+	for _, entry := range b.graph.Entries() {
+		plans = append(plans, b.plan(entry))
+	}
+	return plans
+}
+
+func (b *builder) plan(entry *Entry) Plan {
+	plan := Plan{Entry: entry.Name, Surface: entry.Surface, File: entry.File, Custom: entry.Custom(), Routes: []PlannedRoute{}}
+	for _, route := range entry.Routes {
+		// A server only lists its Apps, from its route table.
+		if route.Kind == convention.View || route.Kind == convention.App && entry.Surface != App {
+			continue
+		}
+		analysis := b.analyses[route.ID]
+		plan.JSX = plan.JSX || analysis.JSX && !plan.Custom
+		plan.Zod = plan.Zod || analysis.Zod != ""
+		plan.Routes = append(plan.Routes, PlannedRoute{
+			ID: route.ID, Hash: route.ContractHash, Source: route.Source, When: slices.Contains(analysis.Exports, "when"),
+		})
+	}
+	switch entry.Surface {
+	case App:
+		plan.Peers = convention.Peers(entry.Routes[0].Identity())
+		return plan
+	case MCP:
+		plan.Peers = convention.Peers(convention.Route{Server: entry.Server})
+	}
+	if plan.JSX {
+		plan.Peers = slices.Concat(plan.Peers, convention.JSXPeers)
+	}
+	return plan
+}

@@ -1,0 +1,69 @@
+package graph
+
+import (
+	"maps"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/analyze"
+	"github.com/routec/routec/compiler/static"
+)
+
+func (b *builder) addRoutes() {
+	b.graph.Routes = make([]Route, 0, len(b.Tree.Routes))
+	for _, found := range b.Tree.Routes {
+		analysis := b.analyses[found.ID]
+		route := Route{
+			ID: found.ID, Kind: found.Kind, Source: found.Source, ServerID: found.Server,
+			Config:      b.effectiveConfig(found, analysis.Config),
+			InputSchema: analysis.InputSchema, OutputSchema: analysis.OutputSchema,
+			ContentHash: analysis.ContentHash,
+			Provenance:  provenanceOf(found, analysis),
+		}
+		route.Capabilities = b.capabilities(&route)
+		// A config that could not be read may well restrict its targets.
+		if !analysis.Diagnostics.HasErrors() {
+			b.checkCapabilities(&route)
+		}
+		b.graph.Routes = append(b.graph.Routes, route)
+	}
+}
+
+// effectiveConfig adds the root config's defaults, and the URI that a route's path implies.
+func (b *builder) effectiveConfig(route convention.Route, own map[string]any) map[string]any {
+	config := map[string]any{}
+	maps.Copy(config, static.WithDefaults(route.Kind, b.Config.Defaults, own))
+	switch {
+	case route.Kind == convention.Resource && config["uri"] == nil && config["uriTemplate"] == nil:
+		config["uri"] = b.graph.Plugin.Name + "://" + route.Server + "/" + route.Name
+	case route.Kind == convention.App && config["resourceUri"] == nil:
+		config["resourceUri"] = "ui://" + route.Server + "/" + route.Name + ".html"
+	}
+	return config
+}
+
+func provenanceOf(route convention.Route, analysis *analyze.Analysis) Provenance {
+	provenance := Provenance{Origin: "convention", Zod: analysis.Zod}
+	if route.Override {
+		provenance.Origin = "config"
+	}
+	if pkg := analysis.ConfigPackage; pkg != nil {
+		provenance.Package = pkg.Name + "@" + pkg.Version
+	}
+	if route.Kind == convention.Skill {
+		for _, source := range analysis.Sources {
+			provenance.Files = append(provenance.Files, source.Path)
+		}
+	}
+	return provenance
+}
+
+// Identities lists the routes that have a file of their own, as discovery found them.
+func (g *Graph) Identities() []convention.Route {
+	var routes []convention.Route
+	for i := range g.Routes {
+		if g.Routes[i].Kind != convention.View {
+			routes = append(routes, g.Routes[i].Identity())
+		}
+	}
+	return routes
+}

@@ -1,0 +1,53 @@
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/routec/routec/compiler/convention"
+)
+
+// Types gives the declarations that tie route ids and provider keys to their modules' types.
+// toProject is the path to the project from the directory that the file will be in.
+func Types(routes []convention.Route, toProject string) []byte {
+	var callable, providers strings.Builder
+	for _, route := range routes {
+		module := moduleType(toProject, route.Source)
+		switch route.Kind {
+		case convention.Tool, convention.Resource, convention.Prompt, convention.CLI, convention.Script, convention.Event:
+			fmt.Fprintf(&callable, "  %s: AgentBundleRoute<%s>;\n", literal(route.ID), module)
+		case convention.Provider:
+			fmt.Fprintf(&providers, "  %s: AgentBundleProvider<%s>;\n", literal(convention.ProviderKey(route.Name)), module)
+		}
+	}
+	return fmt.Appendf(nil, typesFile, &callable, &providers)
+}
+
+const typesFile = `// Written by routec from the route graph. Do not edit.
+
+interface AgentBundleRoutes {
+%s}
+
+interface AgentBundleProviders {
+%s}
+`
+
+// moduleType spells a source as its compiled name, which every `moduleResolution` setting accepts.
+func moduleType(toProject, source string) string {
+	compiled := ".js"
+	if strings.HasPrefix(path.Ext(source), ".m") {
+		compiled = ".mjs"
+	}
+	specifier := path.Join(toProject, strings.TrimSuffix(source, path.Ext(source))+compiled)
+	if !strings.HasPrefix(specifier, "../") {
+		specifier = "./" + specifier
+	}
+	return "typeof import(" + literal(specifier) + ")"
+}
+
+func literal(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted)
+}
