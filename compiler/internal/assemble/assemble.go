@@ -1,0 +1,118 @@
+// Package assemble is the stage that lays the bundled entries out as one host's installable directory.
+package assemble
+
+import (
+	"path"
+	"slices"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/hosts"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+const codeUnshippable diag.Code = "unshippable-file"
+
+// target is one host's directory while it is being made.
+type target struct {
+	graph    *graph.Graph
+	host     *hosts.Host
+	entries  []*graph.Entry // those that the host gets
+	files    output.Tree
+	problems diag.List
+}
+
+// Target makes one host's directory. project needs to hold only the skills and the servers' `files`.
+func Target(project *imports.Resolver, g *graph.Graph, host string, bundles []bundle.Result) (output.Tree, diag.List) {
+	t := &target{graph: g, host: hosts.Named(host), files: output.Tree{}}
+	t.entries = slices.DeleteFunc(g.Entries(), func(entry *graph.Entry) bool { return !t.gets(entry) })
+	t.addBundles(bundles)
+	t.addTables()
+	for name, manifest := range t.host.Manifests(t.plugin()) {
+		t.addJSON(name, manifest, output.JSON)
+	}
+	t.addShipped(project)
+	return t.files, t.problems
+}
+
+func (t *target) ships(route *graph.Route) bool {
+	return route.Capabilities[t.host.Name].Ships()
+}
+
+// gets reports whether an entry has anything to do on this host.
+func (t *target) gets(entry *graph.Entry) bool {
+	if entry.Surface == graph.MCP {
+		return slices.Contains(t.graph.Server(entry.Server).Targets, t.host.Name)
+	}
+	if t.keepsLineage(entry) {
+		return true
+	}
+	return slices.ContainsFunc(entry.Routes, func(route *graph.Route) bool {
+		return route.Kind != convention.Provider && route.Kind != convention.State && t.ships(route)
+	})
+}
+
+func (t *target) keepsLineage(entry *graph.Entry) bool {
+	return t.graph.Plugin.Lineage && slices.ContainsFunc(convention.LineageEvents, func(event string) bool {
+		route := convention.Route{Kind: convention.Event, Name: event}
+		return entry.Name == convention.HookEntry(event) && t.host.Support(t.graph.Plugin.Name, route, nil).Ships()
+	})
+}
+
+func (t *target) addBundles(bundles []bundle.Result) {
+	wanted := map[string]bool{}
+	for _, entry := range t.entries {
+		wanted[entry.Name] = true
+	}
+	var materials []output.Materials
+	for _, result := range bundles {
+		if wanted[result.Entry] {
+			t.files.Add(".", result.Files)
+			materials = append(materials, result.Materials)
+		}
+	}
+	if packages := output.Merge(materials...).Packages; len(packages) > 0 {
+		t.files[NoticesFile] = output.File{Data: notices(packages)}
+	}
+}
+
+// addShipped copies the skills' folders and the prebuilt servers' files.
+func (t *target) addShipped(project *imports.Resolver) {
+	sources := map[string]string{}
+	for i := range t.graph.Routes {
+		route := &t.graph.Routes[i]
+		if route.Kind != convention.Skill || !t.ships(route) {
+			continue
+		}
+		for _, file := range route.Provenance.Files {
+			sources[path.Join("skills", route.Identity().Name, file[len(path.Dir(route.Source)):])] = file
+		}
+	}
+	for _, server := range t.servers() {
+		for _, file := range server.Files {
+			sources[file] = file
+		}
+	}
+	fsys, dir := project.FS()
+	for name, source := range sources {
+		file, err := output.ReadFile(fsys, path.Join(dir, source))
+		if _, taken := t.files[name]; taken {
+			t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.InFile(source), "this file would replace the %s that routec writes", name).
+				WithHint("move it, or leave it out of the server's `files`"))
+		} else if err != nil {
+			t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.InFile(source), "cannot read this file: %v", err))
+		}
+		t.files[name] = file
+	}
+}
+
+func (t *target) addJSON(name string, value any, encode func(any) ([]byte, error)) {
+	data, err := encode(value)
+	if err != nil {
+		t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.Span{}, "cannot write %s: %v", name, err))
+	}
+	t.files[name] = output.File{Data: data}
+}

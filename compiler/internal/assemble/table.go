@@ -1,0 +1,68 @@
+package assemble
+
+import (
+	"encoding/json"
+
+	"github.com/routec/routec/compiler/internal/contract"
+	"github.com/routec/routec/compiler/internal/digest"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/version"
+)
+
+// tableFormat is the version of the route table. An entry and its table always come from one build.
+const tableFormat = 1
+
+// table is what an entry reads at start-up: its routes on this host, and the build's identity.
+// It is a file apart from the entry, so that the bundled code is the same for every host.
+type table struct {
+	FormatVersion int    `json:"formatVersion"`
+	Host          string `json:"host"`
+	// Build differs whenever the graph or the compiler does.
+	Build        string                `json:"build"`
+	Plugin       tablePlugin           `json:"plugin"`
+	Server       *tableServer          `json:"server,omitempty"`
+	SharedServer string                `json:"sharedServer,omitempty"`
+	Lineage      bool                  `json:"lineage,omitempty"`
+	Routes       []contract.Capability `json:"routes"`
+}
+
+type tablePlugin struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Description string `json:"description,omitempty"`
+}
+
+type tableServer struct {
+	Name        string   `json:"name"`
+	RequiredEnv []string `json:"requiredEnv,omitempty"`
+}
+
+func (t *target) addTables() {
+	plugin := t.graph.Plugin
+	common := table{
+		FormatVersion: tableFormat,
+		Host:          t.host.Name,
+		Build:         digest.Content([]byte(t.graph.Hash), []byte(version.Number)),
+		Plugin:        tablePlugin{Name: plugin.Name, Version: plugin.Version, Description: plugin.Description},
+		SharedServer:  t.graph.SharedServer(),
+		Lineage:       plugin.Lineage,
+	}
+	for _, entry := range t.entries {
+		if entry.Surface != graph.App {
+			t.addJSON("tables/"+entry.Name+".json", t.tableOf(entry, common), json.Marshal)
+		}
+	}
+}
+
+func (t *target) tableOf(entry *graph.Entry, own table) table {
+	if entry.Surface == graph.MCP {
+		own.Server = &tableServer{Name: entry.Server, RequiredEnv: t.graph.Server(entry.Server).RequiredEnv}
+	}
+	own.Routes = []contract.Capability{}
+	for _, route := range entry.Routes {
+		if t.ships(route) {
+			own.Routes = append(own.Routes, t.graph.Capability(route))
+		}
+	}
+	return own
+}

@@ -1,0 +1,139 @@
+// Package build runs every stage in one process, as `routec build` does. Bazel runs the same
+// functions as separate actions, and gets the same bytes.
+package build
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/analyze"
+	"github.com/routec/routec/compiler/internal/assemble"
+	"github.com/routec/routec/compiler/internal/attest"
+	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/compiler/static"
+)
+
+// Project is one look at a project's files. It remembers what it has read, so open another after they change.
+type Project struct {
+	Resolver *imports.Resolver
+	// Progress, if set, hears of each finished step, possibly from several goroutines at once.
+	Progress func(stage string, done, total int)
+}
+
+// Open looks at the project in a directory of the real file system.
+func Open(dir string) (*Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
+	return &Project{Resolver: imports.NewResolver(os.DirFS("/"), filepath.Join(".", strings.TrimPrefix(dir, "/")))}, nil
+}
+
+// Discover reads the root config and finds the routes. The config is nil if it has errors.
+func (p *Project) Discover() (*static.Config, convention.Tree, diag.List) {
+	config, problems := static.NewReader(p.Resolver).RootConfig()
+	if problems.HasErrors() {
+		return nil, convention.Tree{}, problems
+	}
+	fsys, dir := p.Resolver.FS()
+	files, walkProblems := convention.Walk(fsys, dir, config.Layout)
+	if walkProblems.HasErrors() {
+		return nil, convention.Tree{}, append(problems, walkProblems...)
+	}
+	tree, treeProblems := convention.Discover(files, config.Layout)
+	return config, tree, append(problems, treeProblems...)
+}
+
+// Graph analyses every route and joins the results. The result is nil if there are errors.
+func (p *Project) Graph() (*graph.Result, diag.List) {
+	config, tree, problems := p.Discover()
+	if config == nil || problems.HasErrors() && len(tree.Routes) == 0 {
+		return nil, problems
+	}
+	analyzer := analyze.New(p.Resolver)
+	defer analyzer.Close()
+	analyses := make([]analyze.Analysis, len(tree.Routes))
+	p.each("analyze", len(analyses), func(i int) { analyses[i] = analyzer.Route(tree.Routes[i]) })
+
+	result, graphProblems := graph.Build(graph.Input{Project: p.Resolver, Config: config, Tree: tree, Analyses: analyses})
+	if problems = append(problems, graphProblems...); problems.HasErrors() {
+		return nil, problems
+	}
+	return result, problems
+}
+
+// Result is a whole build.
+type Result struct {
+	Graph *graph.Graph
+	// Files is all that dist/ holds.
+	Files output.Tree
+}
+
+// Build runs every stage. The result is nil if there are errors.
+func (p *Project) Build() (*Result, diag.List, error) {
+	graphed, problems := p.Graph()
+	if graphed == nil {
+		return nil, problems, nil
+	}
+	bundles := make([]bundle.Result, len(graphed.Plans))
+	found := make([]diag.List, len(bundles))
+	p.each("bundle", len(bundles), func(i int) { bundles[i], found[i] = bundle.Entry(p.Resolver, graphed.Plans[i]) })
+	if problems = append(problems, slices.Concat(found...)...); problems.HasErrors() {
+		return nil, problems, nil
+	}
+	result, lateProblems, err := p.Finish(graphed, bundles)
+	return result, append(problems, lateProblems...), err
+}
+
+// Finish assembles every target from the bundled entries, and attests the whole.
+func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Result, diag.List, error) {
+	files := output.Tree{}
+	files.Add(".", graphed.Files())
+	var problems diag.List
+	for _, host := range graphed.Graph.Targets {
+		target, found := assemble.Target(p.Resolver, graphed.Graph, host, bundles)
+		files.Add(host, target)
+		problems = append(problems, found...)
+	}
+	if problems.HasErrors() {
+		return nil, problems, nil
+	}
+	statement, err := attest.Statement(attest.Input{
+		Builder: attest.CLI, Graph: graphed.Graph, Materials: graphed.Materials, Bundles: bundles, Outputs: files,
+	})
+	if err != nil {
+		return nil, problems, err
+	}
+	files[attest.File] = output.File{Data: statement}
+	return &Result{Graph: graphed.Graph, Files: files}, problems, nil
+}
+
+// each runs the steps of a stage on every core.
+func (p *Project) each(stage string, total int, step func(i int)) {
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), total) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < total; i = int(next.Add(1)) - 1 {
+				step(i)
+				if p.Progress != nil {
+					p.Progress(stage, int(done.Add(1)), total)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}

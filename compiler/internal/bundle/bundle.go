@@ -1,0 +1,82 @@
+// Package bundle is the stage that turns one entry's plan into code: the generated entry and its
+// lazily loaded chunks. The result is the same for every host.
+package bundle
+
+import (
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/link"
+	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/runtime"
+)
+
+// Result is one bundled entry.
+type Result struct {
+	Entry string `json:"entry"`
+	// Files has paths from a target's directory.
+	Files     output.Tree      `json:"-"`
+	Materials output.Materials `json:"materials"`
+}
+
+// Entry bundles one entry.
+func Entry(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
+	if problems := missingPeers(project, plan.Peers); problems != nil {
+		return Result{}, problems
+	}
+	return forNode(project, plan, entrySource(plan))
+}
+
+func forNode(project *imports.Resolver, plan graph.Plan, source string) (Result, diag.List) {
+	locations := &locations{}
+	linked, problems := link.Build(project, link.Request{
+		Entry:     source,
+		EntryPath: entryPath,
+		Resolve:   imports.Options{Conditions: conditions(plan)},
+		Runtime:   runtime.Sources(),
+		Supplied:  supplied,
+		Rewrite: func(m imports.Module, src []byte) []byte {
+			return locations.rewrite(m, shakeableZod(project, m, src))
+		},
+		Tune: func(options *api.BuildOptions) { tuneForNode(options, plan) },
+	})
+	if problems = append(problems, nativeAddons(project, linked)...); problems.HasErrors() {
+		return Result{}, problems
+	}
+	result := Result{Entry: plan.Entry, Files: output.Tree{}}
+	for _, file := range linked.Outputs {
+		result.Files[file.Path] = output.File{Data: file.Contents, Executable: file.Path == plan.File}
+	}
+	var materialProblems diag.List
+	result.Materials, materialProblems = materialsOf(project, linked)
+	return result, append(append(problems, materialProblems...), locations.ship(project, linked, result)...)
+}
+
+// conditions gives generated entries React's server build, which Flight needs. A custom entry is
+// the user's own program, and gets the packages as Node would load them.
+func conditions(plan graph.Plan) []string {
+	if plan.Custom {
+		return nil
+	}
+	return []string{"react-server"}
+}
+
+func tuneForNode(options *api.BuildOptions, plan graph.Plan) {
+	options.Engines = []api.Engine{{Name: api.EngineNode, Version: "20"}}
+	// Splitting keeps a route's code out of memory until its first call. It also avoids a start-up
+	// crash: without it, esbuild defers zod's initialiser past the SDK's first use of zod.
+	options.Splitting = true
+	options.EntryNames = strings.TrimSuffix(plan.File, ".mjs")
+	options.ChunkNames = "chunks/[name]-[hash]"
+	options.OutExtension = map[string]string{".js": ".mjs"}
+	options.Sourcemap = api.SourceMapLinked
+	// Names are kept: they show in stack traces, and code tells errors apart by them.
+	options.MinifyWhitespace, options.MinifySyntax = true, true
+	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
+	options.Banner = map[string]string{"js": banner}
+	options.Plugins = append(options.Plugins, nativeStub)
+}

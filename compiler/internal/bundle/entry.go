@@ -1,0 +1,66 @@
+package bundle
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/link"
+)
+
+// entryPath is the generated entry's virtual path. It lies in the project's directory, so that it
+// imports routes by their own paths.
+const entryPath = "routec-entry.js"
+
+// supplied maps the modules that server-side code may import to the runtime's files.
+var supplied = map[string]string{
+	"agent-bundle":                link.RuntimePrefix + "modules/agent-bundle.ts",
+	"agent-bundle/config":         link.RuntimePrefix + "modules/config.ts",
+	"@agent-bundle/runtime":       link.RuntimePrefix + "modules/runtime.ts",
+	"@agent-bundle/runtime/state": link.RuntimePrefix + "modules/state.ts",
+}
+
+// runtimeDirs says which directory of the runtime serves each surface.
+var runtimeDirs = map[graph.Surface]string{graph.MCP: "mcp", graph.CLI: "cli", graph.Script: "script", graph.Hook: "hook"}
+
+// entrySource is a few imports and a table. All logic is in the runtime.
+func entrySource(plan graph.Plan) string {
+	main := "/main.ts"
+	if plan.Custom {
+		main = "/custom.ts"
+	}
+	return fmt.Sprintf("#!/usr/bin/env node\nimport { start } from %s;\n\nstart(%s);\n",
+		literal(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), entryObject(plan))
+}
+
+// entryObject is the runtime's Entry, as an object literal.
+func entryObject(plan graph.Plan) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "{\n  name: %s,\n  url: import.meta.url,\n  routes: {\n", literal(plan.Entry))
+	for _, route := range plan.Routes {
+		when := ""
+		if route.When {
+			when = ", when: true"
+		}
+		fmt.Fprintf(&out, "    %s: { hash: %s, load: %s%s },\n", literal(route.ID), literal(route.Hash), loader("./"+route.Source), when)
+	}
+	out.WriteString("  },\n")
+	if plan.JSX {
+		fmt.Fprintf(&out, "  render: %s,\n", loader(link.RuntimePrefix+"document/flight.ts"))
+	}
+	if plan.Zod {
+		fmt.Fprintf(&out, "  zod: %s,\n", loader(link.RuntimePrefix+"schema/zod.ts"))
+	}
+	return out.String() + "}"
+}
+
+func loader(specifier string) string {
+	return "() => import(" + literal(specifier) + ")"
+}
+
+// literal is text as a JavaScript string.
+func literal(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted)
+}

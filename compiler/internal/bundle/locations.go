@@ -1,0 +1,116 @@
+package bundle
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/link"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+const codePackageFiles diag.Code = "package-files"
+
+// maxPackageSize bounds a package that ships whole.
+const maxPackageSize = 64 << 20
+
+// banner starts every chunk. It gives bundled CommonJS a `require` for Node's own modules, and
+// finds a path in the target's directory, which is always the one above the chunk.
+const banner = `import{createRequire as __routecRequire}from"node:module";import{fileURLToPath as __routecPath}from"node:url";` +
+	`const require=__routecRequire(import.meta.url),__routecUrl=p=>new URL("../"+p,import.meta.url).href;`
+
+var (
+	metaLocation   = regexp.MustCompile(`\bimport\.meta\.(url|dirname|filename)\b`)
+	commonLocation = regexp.MustCompile(`\b__(dirname|filename)\b`)
+	ownLocation    = regexp.MustCompile(`\b(const|let|import|function)\b[^;=\n]*\b__(dirname|filename)\b|\b__(dirname|filename)\s*=[^=]`)
+)
+
+// locations keeps a module's idea of where it is. Bundling would move it into a chunk, away from
+// the files that it reads through __dirname or import.meta.url. So each module that asks is told its
+// virtual path under the target's directory, and an npm package that asks is shipped there whole.
+type locations struct {
+	asked sync.Map // virtual paths
+}
+
+func (l *locations) rewrite(m imports.Module, src []byte) []byte {
+	if !imports.IsCode(m.Path) {
+		return src
+	}
+	var names []string
+	file := fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: m.Path}).EscapedPath()))
+	dir := fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: path.Dir(m.Path)}).EscapedPath()))
+	const toPath = "/*@__PURE__*/__routecPath(%s)"
+	if bytes.Contains(src, []byte("import.meta.")) && metaLocation.Match(src) {
+		// The new names are as long as the old, so positions hold.
+		src = metaLocation.ReplaceAll(src, []byte("__routecMeta$1"))
+		names = append(names, "__routecMetaurl="+file, fmt.Sprintf("__routecMetadirname="+toPath, dir), fmt.Sprintf("__routecMetafilename="+toPath, file))
+	}
+	mentions := bytes.Contains(src, []byte("__dirname")) || bytes.Contains(src, []byte("__filename"))
+	if mentions && commonLocation.Match(src) && !ownLocation.Match(src) {
+		names = append(names, fmt.Sprintf("__dirname="+toPath, dir), fmt.Sprintf("__filename="+toPath, file))
+	}
+	if names == nil {
+		return src
+	}
+	l.asked.Store(m.Path, true)
+	start := 0
+	if bytes.HasPrefix(src, []byte("#!")) {
+		start = bytes.IndexByte(src, '\n') + 1
+	}
+	return slices.Concat(src[:start], []byte("var "+strings.Join(names, ",")+";"), src[start:])
+}
+
+// ship adds to the result the files of each npm package whose bundled code asks where it is.
+func (l *locations) ship(project *imports.Resolver, linked link.Result, result Result) diag.List {
+	var problems diag.List
+	shipped := map[string]bool{}
+	for _, file := range linked.Outputs {
+		for _, m := range file.Inputs {
+			if _, asked := l.asked.Load(m.Path); !asked || m.Package == nil || shipped[virtualDir(m.Package)] {
+				continue
+			}
+			shipped[virtualDir(m.Package)] = true
+			if err := shipPackage(project, m.Package, result); err != nil {
+				problems = append(problems, diag.Errorf(codePackageFiles, diag.InFile(m.Path), "%s reads its own files, and they cannot be shipped: %v", m.Package.Name, err).
+					WithHint("load it at run time, as docs/bundling.md shows for native addons"))
+			}
+		}
+	}
+	return problems
+}
+
+func virtualDir(pkg *imports.Package) string {
+	return "npm/" + pkg.Name + "@" + pkg.Version
+}
+
+func shipPackage(project *imports.Resolver, pkg *imports.Package, result Result) error {
+	fsys, _ := project.FS()
+	size := 0
+	return fs.WalkDir(fsys, pkg.Dir, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == "node_modules":
+			return fs.SkipDir
+		case entry.IsDir() || entry.Name() == "node_modules" || path.Ext(name) == ".map":
+			return nil
+		}
+		data, err := fs.ReadFile(fsys, name)
+		if size += len(data); size > maxPackageSize {
+			return fmt.Errorf("they come to more than %d MiB", maxPackageSize>>20)
+		}
+		// Package managers disagree on modes, so a file's own first bytes decide.
+		shipped := virtualDir(pkg) + strings.TrimPrefix(name, pkg.Dir)
+		result.Files[shipped] = output.File{Data: data, Executable: bytes.HasPrefix(data, []byte("#!")) || bytes.HasPrefix(data, []byte("\x7fELF"))}
+		result.Materials.Outputs[shipped] = []string{shipped}
+		return err
+	})
+}
