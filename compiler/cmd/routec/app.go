@@ -1,0 +1,141 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+// app is what the commands share: the standard streams, and how diagnostics are printed.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	format         formatFlag
+	started        bool
+}
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// formatFlag is --format.
+type formatFlag diag.Format
+
+func (f *formatFlag) String() string { return string(*f) }
+func (f *formatFlag) Type() string   { return "text|json|github" }
+
+func (f *formatFlag) Set(value string) error {
+	if !slices.Contains([]diag.Format{diag.Text, diag.JSON, diag.GitHub}, diag.Format(value)) {
+		return errors.New("use text, json or github")
+	}
+	*f = formatFlag(value)
+	return nil
+}
+
+func (a *app) addFormatFlag(command *cobra.Command) {
+	command.Flags().Var(&a.format, "format", "print diagnostics as text on stderr, or as data on stdout")
+}
+
+// printsData reports whether stdout is taken by diagnostics.
+func (a *app) printsData() bool {
+	return a.format != "" && diag.Format(a.format) != diag.Text
+}
+
+// report prints the diagnostics of the project in dir, and fails if any is an error.
+func (a *app) report(dir string, problems diag.List) error {
+	to := a.stderr
+	if a.printsData() {
+		to = a.stdout
+	}
+	options := diag.Options{Format: diag.Format(a.format), Color: colorful(to), Prefix: filepath.ToSlash(dir)}
+	if err := problems.Write(to, options); err != nil {
+		return err
+	}
+	if problems.HasErrors() {
+		return errReported
+	}
+	return nil
+}
+
+// say prints a line for a person. It keeps out of the way of data.
+func (a *app) say(format string, args ...any) {
+	to := a.stdout
+	if a.printsData() {
+		to = a.stderr
+	}
+	fmt.Fprintln(to, diag.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printJSON(value any) error {
+	data, err := output.JSON(value)
+	if err != nil {
+		return err
+	}
+	_, err = a.stdout.Write(data)
+	return err
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func colorful(w io.Writer) bool {
+	return isTerminal(w) && os.Getenv("NO_COLOR") == ""
+}
+
+// projectDir is a command's optional DIR.
+func projectDir(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}
+
+// graphOf compiles the graph of the project in dir. It prints diagnostics only if there are errors.
+func (a *app) graphOf(dir string) (*graph.Result, error) {
+	project, err := build.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	result, problems := project.Graph()
+	if result == nil {
+		return nil, a.report(dir, problems)
+	}
+	return result, nil
+}
+
+// builtGraph reads the graph of a finished build.
+func builtGraph(out string) (*graph.Graph, error) {
+	data, err := os.ReadFile(filepath.Join(out, graph.GraphFile))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%s holds no build: run `routec build` first, or name the build with --out", out)
+	} else if err != nil {
+		return nil, err
+	}
+	return graph.Parse(data)
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/typecheck"
+)
+
+func buildCommand(app *app) *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Build a project into DIR/dist",
+		Long:  "Build a project into DIR/dist. The last build is replaced only when this one succeeds.",
+		Example: `  routec build
+  routec build tools/curator --out /tmp/curator --format github`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := projectDir(args)
+			return app.build(dir, cmp.Or(out, filepath.Join(dir, "dist")))
+		},
+	}
+	command.Flags().StringVar(&out, "out", "", "build into this `directory` instead")
+	app.addFormatFlag(command)
+	return command
+}
+
+func (a *app) build(dir, out string) error {
+	if err := checkReplaceable(out); err != nil {
+		return err
+	}
+	project, err := build.Open(dir)
+	if err != nil {
+		return err
+	}
+	result, problems, err := a.withProgress(project)
+	if err := errors.Join(err, a.report(dir, problems)); err != nil {
+		return err
+	}
+	if err := result.Files.Replace(out); err != nil {
+		return err
+	}
+	// Keep an editor's types current, once the user has asked for them.
+	if _, err := os.Stat(filepath.Join(dir, typecheck.EnvFile)); err == nil {
+		if err := typecheck.WriteEnv(dir, result.Graph.Identities()); err != nil {
+			return err
+		}
+	}
+	a.summarize(result, out)
+	return nil
+}
+
+// checkReplaceable refuses to delete a directory that is not an earlier build.
+func checkReplaceable(out string) error {
+	entries, err := os.ReadDir(out)
+	if errors.Is(err, os.ErrNotExist) || err == nil && len(entries) == 0 {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(out, name))
+		return err == nil
+	}
+	if !has(graph.GraphFile) || !has(graph.TypesFile) || has(convention.ConfigFile) {
+		return fmt.Errorf("%s holds files that are not a routec build, and a build would delete them: move them, or choose another directory with --out", out)
+	}
+	return nil
+}
+
+func (a *app) summarize(result *build.Result, out string) {
+	size := 0
+	for _, file := range result.Files {
+		size += len(file.Data)
+	}
+	g := result.Graph
+	a.say("Built %s %s: %s", g.Plugin.Name, g.Plugin.Version, countRoutes(g))
+	a.say("Wrote %s (%.1f MB) to %s for %s", plural(len(result.Files), "file"), float64(size)/1e6, out, strings.Join(g.Targets, ", "))
+}
+
+var nouns = map[convention.Kind]string{
+	convention.App: "App", convention.CLI: "command", convention.Event: "event", convention.State: "state definition",
+	convention.Auth: "auth module", convention.Entry: "custom entry point", convention.View: "in-page capability declaration",
+}
+
+// countRoutes says what was found: "3 tools, 1 prompt".
+func countRoutes(g *graph.Graph) string {
+	var kinds []convention.Kind
+	counts := map[convention.Kind]int{}
+	for _, route := range g.Routes {
+		if counts[route.Kind]++; counts[route.Kind] == 1 {
+			kinds = append(kinds, route.Kind)
+		}
+	}
+	parts := []string{plural(len(g.Servers), "server")}
+	for _, kind := range kinds {
+		parts = append(parts, plural(counts[kind], cmp.Or(nouns[kind], string(kind))))
+	}
+	return strings.Join(parts, ", ")
+}

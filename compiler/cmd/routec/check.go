@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/typecheck"
+)
+
+func checkCommand(app *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [DIR]",
+		Short: "Validate a project, and type-check it with its own TypeScript",
+		Long: "Run every check that a build does, and then the project's own TypeScript over its routes.\n" +
+			"It writes no build, and brings " + typecheck.EnvFile + " up to date.",
+		Example: "  routec check --format github",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return app.check(projectDir(args)) },
+	}
+	app.addFormatFlag(command)
+	return command
+}
+
+func (a *app) check(dir string) error {
+	project, err := build.Open(dir)
+	if err != nil {
+		return err
+	}
+	result, problems, err := a.withProgress(project)
+	if result == nil {
+		return errors.Join(err, a.report(dir, problems))
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	typeProblems, err := typecheck.Run(ctx, project.Resolver, result.Graph.Identities())
+	if err != nil {
+		return err
+	}
+	if err := a.report(dir, append(problems, typeProblems...)); err != nil {
+		return err
+	}
+	a.say("Checked %s: %s", result.Graph.Plugin.Name, countRoutes(result.Graph))
+	return nil
+}

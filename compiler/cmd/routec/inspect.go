@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/hosts"
+)
+
+func inspectCommand(app *app) *cobra.Command {
+	var out string
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "inspect [DIR]",
+		Short: "Show the routes, and how well each target carries them",
+		Example: `  routec inspect
+  routec inspect --json | jq '.routes[].id'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			g, err := app.inspected(projectDir(args), out)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return app.printJSON(g)
+			}
+			_, err = fmt.Fprint(app.stdout, diag.Printable(describe(g)))
+			return err
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the graph")
+	command.Flags().StringVar(&out, "out", "", "inspect the build in this `directory` instead of the sources")
+	app.addFormatFlag(command)
+	return command
+}
+
+func (a *app) inspected(dir, out string) (*graph.Graph, error) {
+	if out != "" {
+		return builtGraph(out)
+	}
+	result, err := a.graphOf(dir)
+	if err != nil {
+		return nil, err
+	}
+	return result.Graph, nil
+}
+
+func describe(g *graph.Graph) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s, graph %s\n", g.Plugin.Name, g.Plugin.Version, g.Hash)
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	if len(g.Servers) > 0 {
+		fmt.Fprint(table, "\nSERVER\tMODE\tTARGETS\n")
+	}
+	for _, server := range g.Servers {
+		mode := strings.TrimSpace(string(server.Mode) + " " + cmp.Or(server.Command, server.URL))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", server.ID, mode, strings.Join(server.Targets, ", "))
+	}
+	if len(g.Routes) > 0 {
+		fmt.Fprintf(table, "\nROUTE\t%s\tSOURCE\n", strings.ToUpper(strings.Join(g.Targets, "\t")))
+	}
+	for _, route := range g.Routes {
+		fmt.Fprint(table, route.ID)
+		for _, target := range g.Targets {
+			fmt.Fprintf(table, "\t%s", route.Capabilities[target].State)
+		}
+		fmt.Fprintf(table, "\t%s\n", route.Source)
+	}
+	_ = table.Flush() // A Builder never fails.
+	for _, route := range g.Routes {
+		if remarks := remarksOn(g, route); len(remarks) > 0 {
+			fmt.Fprintf(&text, "\n%s\n  %s\n", route.ID, strings.Join(remarks, "\n  "))
+		}
+	}
+	return text.String()
+}
+
+// remarksOn explains what the table's one word per target cannot.
+func remarksOn(g *graph.Graph, route graph.Route) []string {
+	var remarks []string
+	if route.Kind == convention.Event {
+		mode := convention.RuntimeOf(route.Config)
+		if g.SharedServer() == "" {
+			mode = convention.Standalone
+		}
+		remarks = append(remarks, "runtime: "+string(mode))
+	}
+	for _, target := range g.Targets {
+		if state := route.Capabilities[target]; state.State != hosts.Supported {
+			remarks = append(remarks, fmt.Sprintf("%s: %s", target, state.Reason))
+		}
+	}
+	return remarks
+}

@@ -1,0 +1,40 @@
+// Command routec compiles a tree of TypeScript route files into MCP servers, a CLI, scripts and hooks.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/routec/routec/compiler/diag"
+)
+
+func main() {
+	os.Exit(run())
+}
+
+// run gives the exit code: 0 for success, 1 for a diagnostic or a failed check, 2 for wrong usage.
+func run() int {
+	app := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	command, err := rootCommand(app).ExecuteC()
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return 1
+	case misused || !app.started:
+		fmt.Fprintf(app.stderr, "routec: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
+		return 2
+	}
+	fmt.Fprintf(app.stderr, "routec: %s\n", diag.Printable(err.Error()))
+	return 1
+}
+
+// interruptible is a context that ends on Ctrl-C or SIGTERM, for a command that has to clean up.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}

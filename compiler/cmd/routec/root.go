@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/routec/routec/compiler/internal/version"
+)
+
+func rootCommand(app *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "routec",
+		Short: "Compile route files into MCP servers, a CLI, scripts and agent-host plugins",
+		Example: `  routec build
+  routec call curator/inventory '{"root": "books"}'`,
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// Cobra has checked the flags and arguments by now, so a later error is not one of usage.
+		PersistentPreRun: func(*cobra.Command, []string) { app.started = true },
+	}
+	root.SetIn(app.stdin)
+	root.SetOut(app.stdout)
+	root.SetErr(app.stderr)
+	root.AddCommand(
+		buildCommand(app),
+		callCommand(app),
+		checkCommand(app),
+		inspectCommand(app),
+		typesCommand(app),
+	)
+	return root
+}
