@@ -1,0 +1,23 @@
+// A custom CLI: the user's own `main(argv)`. It owns its signals and its output.
+
+import { openArtifact } from '../artifact/artifact.ts';
+import type { Entry } from '../artifact/entry.ts';
+import { loadRoute } from '../artifact/load.ts';
+import { mapStderr } from '../artifact/stdout.ts';
+import { describeFault } from '../request/fault.ts';
+import { exitCodes, quitOnClosedPipe } from '../terminal/process.ts';
+
+export async function start(entry: Entry): Promise<void> {
+  mapStderr();
+  quitOnClosedPipe(() => process.exit());
+  try {
+    const { module } = await loadRoute(openArtifact(entry), 'entry:cli');
+    const code = await (module.main as (argv: string[]) => unknown)(process.argv.slice(2));
+    if (typeof code === 'number') {
+      process.exitCode = code;
+    }
+  } catch (error) {
+    process.stderr.write(`${describeFault(error)}\n`);
+    process.exitCode = exitCodes.failure;
+  }
+}
