@@ -11,11 +11,16 @@ export const book = z.object({
 
 export type Book = z.infer<typeof book>;
 
-/** Groups files into books by their tags. A file with no album tag belongs to its folder. */
+/** A file with no album tag belongs to its folder. */
+export function titleOf(file: AudioFile): string {
+  return file.book ?? basename(dirname(file.path));
+}
+
+/** Groups files into books by their tags. */
 export function booksOf(files: AudioFile[]): Book[] {
   const books = new Map<string, Book>();
   for (const file of files) {
-    const title = file.book ?? basename(dirname(file.path));
+    const title = titleOf(file);
     const key = JSON.stringify([file.author, title]);
     const entry = books.get(key) ?? { title, author: file.author, files: 0, seconds: 0 };
     books.set(key, { ...entry, files: entry.files + 1, seconds: entry.seconds + file.seconds });

@@ -1,0 +1,21 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+
+export class MissingFfmpeg extends Error {
+  constructor() {
+    super('ffmpeg is not on PATH. Install it with your package manager, then try again.');
+  }
+}
+
+/** Runs ffmpeg with no shell, and gives what it printed. */
+export async function ffmpeg(args: string[], signal: AbortSignal): Promise<string> {
+  try {
+    return (await promisify(execFile)('ffmpeg', args, { signal })).stdout;
+  } catch (error) {
+    const { code, stderr } = error as { code?: unknown; stderr?: string };
+    if (code === 'ENOENT') {
+      throw new MissingFfmpeg();
+    }
+    throw stderr ? new Error(`ffmpeg failed: ${stderr.trim()}`) : error;
+  }
+}
