@@ -3,7 +3,7 @@
 load(":action.bzl", "TOOL")
 load(":entries.bzl", "sources_by_entry")
 load(":providers.bzl", "BundleInfo", "ProjectInfo", "RoutesInfo")
-load(":script.bzl", "CLI", "template", "write_script")
+load(":script.bzl", "template", "write_script")
 load(":sources.bzl", "DEPS")
 load(":stages.bzl", "assemble_host", "attest", "build_graph", "bundle_entry")
 
@@ -50,7 +50,7 @@ def _runner(ctx, graph, dist):
 bundle = rule(
     implementation = _bundle_impl,
     executable = True,
-    attrs = TOOL | CLI | template("run.sh.tpl") | {
+    attrs = TOOL | template("run.sh.tpl") | {
         "config": attr.label(doc = "agent-bundle.config.ts.", allow_single_file = True, mandatory = True),
         "deps": DEPS,
         "entries": attr.string_list(doc = "The entries that belong to no route: the hooks of `lineage: true`."),
@@ -60,5 +60,6 @@ bundle = rule(
         "routes": attr.label_list(doc = "One agent_routes for each directory of routes.", providers = [RoutesInfo]),
         "targets": attr.string_list(doc = "The root config's host targets."),
         "_node": attr.label(default = Label("//rules:node"), allow_files = True),
+        "_routec": attr.label(default = Label("//compiler/cmd/routec"), executable = True, cfg = "target"),
     },
 )

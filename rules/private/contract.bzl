@@ -1,7 +1,8 @@
 """agent_contract."""
 
+load(":action.bzl", "TOOL")
 load(":providers.bzl", "BundleInfo")
-load(":script.bzl", "CLI", "template", "write_script")
+load(":script.bzl", "template", "write_script")
 load(":sources.bzl", "label_text")
 
 visibility("//rules/...")
@@ -15,7 +16,7 @@ def _contract_test_impl(ctx):
     files = {
         "built": ctx.attr.bundle[BundleInfo].contract,
         "committed": ctx.file.contract,
-        "routec": ctx.executable._routec,
+        "tool": ctx.executable._tool,
     }
     script, runfiles = write_script(ctx, files | {"label": label_text(ctx.label)}, files.values())
     return [DefaultInfo(executable = script, runfiles = runfiles)]
@@ -28,7 +29,7 @@ def _contract_update_impl(ctx):
 contract_test = rule(
     implementation = _contract_test_impl,
     test = True,
-    attrs = _ATTRS | CLI | template("contract_test.sh.tpl"),
+    attrs = _ATTRS | TOOL | template("contract_test.sh.tpl"),
 )
 
 contract_update = rule(

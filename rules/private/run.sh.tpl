@@ -17,7 +17,7 @@ command=${1:-}
 shift || true
 case $command in
   call | inspect) exec "$routec" "$command" --out "$dist" "$@" ;;
-  types) exec "$routec" types --out "$dist" "$BUILD_WORKSPACE_DIRECTORY"/{{project}} "$@" ;;
+  types) exec "$routec" types "$BUILD_WORKSPACE_DIRECTORY"/{{project}} "$@" ;;
 esac
 
 cat >&2 << 'USAGE'

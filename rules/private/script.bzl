@@ -2,14 +2,6 @@
 
 visibility("//rules/...")
 
-CLI = {
-    "_routec": attr.label(
-        default = Label("//compiler/cmd/routec"),
-        executable = True,
-        cfg = "target",
-    ),
-}
-
 def template(name):
     return {"_template": attr.label(default = Label("//rules/private:" + name), allow_single_file = True)}
 

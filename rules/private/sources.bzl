@@ -25,7 +25,7 @@ def package_path(label):
 
 def label_text(label):
     """A label as a BUILD file spells it."""
-    return str(label).removeprefix("@@") if not label.repo_name else str(label)
+    return str(label) if label.repo_name else "//{}:{}".format(label.package, label.name)
 
 def flag(name, *values):
     """One fact for routec-action. A File among the values stands for its path."""

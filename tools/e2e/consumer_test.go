@@ -1,0 +1,174 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+const example = "examples/audiobook-curator"
+
+var (
+	consumerDir                    = filepath.Join(scratch, "consumer")
+	consumerStarted, consumerReady bool
+	managers                       = []string{"npm", "pnpm"}
+)
+
+// consumer gives the monorepo, with its BUILD files written, and undoes the test's edits afterwards.
+// Its builds use no cache, so that an action either is up to date or really runs.
+func consumer(t testing.TB) *workspace {
+	t.Helper()
+	w := &workspace{TB: t, dir: consumerDir, flags: []string{"--disk_cache=", "--remote_download_outputs=all"}}
+	if !consumerStarted {
+		consumerStarted = true
+		createConsumer(w)
+		consumerReady = true
+	}
+	if !consumerReady {
+		t.Fatal("the consumer could not be set up: see the first failure")
+	}
+	t.Cleanup(func() {
+		w.run("git", "checkout", "--quiet", ".")
+		w.run("git", "clean", "--quiet", "--force", "-d", "-x", "--exclude=/bazel-*")
+	})
+	return w
+}
+
+func stopConsumer() {
+	if consumerStarted {
+		shutdown := exec.Command(bazelPath, "shutdown")
+		shutdown.Dir = consumerDir
+		check(shutdown.Run())
+	}
+}
+
+func createConsumer(w *workspace) {
+	check(os.RemoveAll(w.dir))
+	w.write(".gitignore", "/bazel-*\nnode_modules\n")
+	for _, name := range []string{".bazelversion", example + "/package.json", example + "/package-lock.json"} {
+		w.write(path.Base(name), string(must(os.ReadFile(filepath.Join(checkout, name)))))
+	}
+	w.writeDocumentedSetUp()
+	w.unpack("monorepo", ".")
+	w.unpack("rules_js", "rules_js")
+	for _, manager := range managers {
+		w.addPackages(manager)
+	}
+	w.addScaled("scale/small", 2, 5)
+	w.addScaled("scale/large", 2, 100)
+
+	w.buildTools("//:gazelle", "@routec//compiler/cmd/routec")
+	w.gazelle()
+	w.commit()
+}
+
+// buildTools takes the compiled Go from the cache that all workspaces share.
+func (w *workspace) buildTools(more ...string) {
+	w.bazel("build", append([]string{sharedDiskCache, "//toolbox:compiler"}, more...)...)
+}
+
+// writeDocumentedSetUp makes the consumer from the very lines that docs/bazel.md shows.
+func (w *workspace) writeDocumentedSetUp() {
+	docs := string(must(os.ReadFile(filepath.Join(checkout, "docs", "bazel.md"))))
+	remote, commit := snapshot(w.TB)
+	fill := strings.NewReplacer("ROUTEC_GIT_URL", "file://"+remote, "ROUTEC_COMMIT", commit)
+	for _, name := range []string{"MODULE.bazel", "BUILD.bazel", "REPO.bazel", ".bazelrc"} {
+		block := regexp.MustCompile("(?s)```\\w*\n# " + regexp.QuoteMeta(name) + "\n(.*?)```").FindStringSubmatch(docs)
+		if block == nil {
+			w.Fatalf("docs/bazel.md does not show %s", name)
+		}
+		w.write(name, fill.Replace(block[1]))
+	}
+}
+
+// snapshot commits the checkout as it is now to a repository of its own. Equal files give an equal
+// commit, so Bazel fetches again only after a change.
+func snapshot(t testing.TB) (remote, commit string) {
+	source := &workspace{TB: t, dir: checkout}
+	copied := &workspace{TB: t, dir: filepath.Join(scratch, "routec")}
+	check(os.RemoveAll(copied.dir))
+	listed := source.run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":!docs", ":!*_test.go", ":!*testdata/*")
+	for name := range strings.SplitSeq(strings.TrimSuffix(listed, "\x00"), "\x00") {
+		if data, err := os.ReadFile(source.path(name)); err == nil {
+			copied.write(name, string(data))
+		}
+	}
+	return copied.dir, copied.commit()
+}
+
+func (w *workspace) commit() string {
+	const date = "2000-01-01T00:00:00Z"
+	w.run("git", "init", "--quiet")
+	w.run("git", "add", "--all")
+	w.run("env", "GIT_COMMITTER_DATE="+date, "git", "-c", "user.name=test", "-c", "user.email=test@example.com",
+		"commit", "--quiet", "--no-gpg-sign", "--no-verify", "--date="+date, "--message=Snapshot")
+	return w.run("git", "rev-parse", "HEAD")
+}
+
+func (w *workspace) unpack(fixture, dir string) {
+	for _, file := range must(txtar.ParseFile(filepath.Join(checkout, "testdata", "bazel", fixture+".txtar"))).Files {
+		w.write(path.Join(dir, file.Name), string(file.Data))
+	}
+}
+
+func (w *workspace) in(dir string) *workspace {
+	return &workspace{TB: w.TB, dir: w.path(dir)}
+}
+
+// addPackages adds a JavaScript workspace, in a directory named after its package manager.
+func (w *workspace) addPackages(manager string) {
+	w.unpack("packages", manager)
+	project, lockfile := w.in(manager), "pnpm-lock.yaml"
+	if manager == "npm" {
+		lockfile = "package-lock.json"
+		project.replace("app/package.json", "workspace:*", "*")
+		check(os.Remove(project.path("pnpm-workspace.yaml")))
+	}
+	project.run("npm", "pack", "--ignore-scripts", "./.awkward")
+	check(os.RemoveAll(project.path(".awkward")))
+	w.lock(manager)
+	w.write("MODULE.bazel", w.read("MODULE.bazel")+fmt.Sprintf("npm.install(lock = \"//%s:%s\")\n", manager, lockfile))
+}
+
+func (w *workspace) lock(manager string) {
+	only := map[string]string{"npm": "--package-lock-only", "pnpm": "--lockfile-only"}
+	w.in(manager).run(manager, "install", "--ignore-scripts", only[manager])
+}
+
+const scaledTool = `import { z } from 'zod';
+
+export const config = { description: 'Tool %[1]d of server %[2]d.' };
+
+export const inputSchema = z.object({
+  query: z.string().describe('What tool %[1]d looks for.'),
+  limit: z.number().int().max(%[1]d + 1).describe('How many to return.'),
+  exact: z.boolean().describe('Whether case matters.'),
+  order: z.enum(['new', 'old']).describe('Which come first.'),
+});
+
+export default ({ input }: ToolRouteProps<typeof inputSchema>) => 'answer %[1]d: ' + input.query;
+`
+
+// addScaled adds a project of many like tools.
+func (w *workspace) addScaled(dir string, servers, tools int) {
+	w.write(dir+"/agent-bundle.config.ts", "export default { plugin: { name: 'scaled' } };\n")
+	for server := range servers {
+		for tool := range tools {
+			w.write(fmt.Sprintf("%s/src/mcp/s%d/tools/t%d.ts", dir, server, tool), fmt.Sprintf(scaledTool, tool, server))
+		}
+	}
+}
+
+// installInCheckout gives `routec build` the npm packages that Bazel installs for itself.
+func (w *workspace) installInCheckout() {
+	check(os.Symlink(filepath.Join(checkout, example, "node_modules"), w.path("node_modules")))
+}

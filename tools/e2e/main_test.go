@@ -1,0 +1,60 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var (
+	checkout  = must(filepath.EvalSymlinks(must(filepath.Abs("../.."))))
+	bazelPath = filepath.Join(checkout, "tools", "bazel")
+	cache     = filepath.Join(cacheHome(), "routec")
+	// scratch is this checkout's own, and outlives the run.
+	scratch = filepath.Join(cache, "e2e", fmt.Sprintf("%.6x", sha256.Sum256([]byte(checkout))))
+	// sharedDiskCache holds the compiled Go, which is the same in every workspace.
+	sharedDiskCache = "--disk_cache=" + filepath.Join(cache, "bazel", "disk")
+)
+
+func cacheHome() string {
+	if dir := os.Getenv("XDG_CACHE_HOME"); dir != "" {
+		return dir
+	}
+	return filepath.Join(must(os.UserHomeDir()), ".cache")
+}
+
+func TestMain(m *testing.M) {
+	// pnpm is among the repository's own packages.
+	check(os.Setenv("PATH", filepath.Join(checkout, "node_modules", ".bin")+":"+os.Getenv("PATH")+":/usr/sbin"))
+	check(os.Setenv("npm_config_prefer_offline", "true"))
+	code := m.Run()
+	stopConsumer()
+	os.Exit(code)
+}
+
+// cli builds the routec command, to compare Bazel with.
+var cli = sync.OnceValue(func() string {
+	program := filepath.Join(scratch, "bin", "routec")
+	build := exec.Command("go", "build", "-o", program, "./compiler/cmd/routec")
+	build.Dir, build.Stderr = checkout, os.Stderr
+	check(build.Run())
+	return program
+})
+
+func needProgram(t *testing.T, name string) string {
+	t.Helper()
+	program, err := exec.LookPath(name)
+	if err != nil && strings.EqualFold(os.Getenv("CI"), "true") {
+		t.Fatalf("this test needs %s", name)
+	} else if err != nil {
+		t.Skipf("this test needs %s", name)
+	}
+	return program
+}

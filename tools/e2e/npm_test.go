@@ -1,0 +1,51 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestPackageManagers(t *testing.T) {
+	for _, manager := range managers {
+		t.Run(manager, func(t *testing.T) {
+			w := consumer(t)
+			bundle, dist := "//"+manager+"/app:bundle", "bazel-bin/"+manager+"/app/bundle"
+			w.bazel("build", bundle)
+
+			// Version 2.0.0 of ms, which debug needs, cannot shorten a negative time.
+			w.wantText(w.run("node", dist+"/portable/scripts/versions.mjs"), "old ms says -7200000ms, new ms says -2h")
+			w.wantText(w.run("node", dist+"/portable/scripts/others.mjs"), "awkward Not Found 2 11")
+			w.wantText(w.read(dist+"/provenance.intoto.json"), "npm/ms@2.0.0", "npm/ms@2.1.3", "npm/depd@2.0.0")
+			for name, data := range w.files(dist + "/portable") {
+				if strings.Contains(data, "lodash-es@4.17.21/debounce.js") {
+					t.Errorf("%s holds a part of lodash-es that nothing uses", name)
+				}
+			}
+
+			w.replace(manager+"/app/package.json", `"ms": "2.1.3"`, `"ms": "2.1.2"`)
+			w.lock(manager)
+			w.forgetPack("ms@2.1.2")
+			w.wantActions(w.build(bundle),
+				"Pack ms@2.1.2", "Trim", "Analyze versions", "Graph", "Bundle scripts/versions", "Assemble portable", "Attest")
+
+			w.in(manager).run(manager, "install", "--ignore-scripts")
+			w.wantSameAsCLI(manager + "/app")
+		})
+	}
+}
+
+// forgetPack deletes a package's archive, which an earlier run may have left.
+func (w *workspace) forgetPack(id string) {
+	w.run("find", "bazel-bin/external/", "-name", id+".zip", "-delete")
+}
+
+func TestPackageWithoutALockfile(t *testing.T) {
+	w := consumer(t)
+	w.write("loose/package.json", `{"dependencies": {"ms": "2.1.3"}}`)
+	w.write("loose/agent-bundle.config.ts", "export default { plugin: { name: 'loose' } };\n")
+	w.write("loose/src/scripts/wait.ts", "import ms from 'ms';\nexport default () => ms(1);\n")
+	w.gazelle()
+	w.wantText(w.bazelFails("build", "//loose:bundle"), `npm.install(lock = "//loose:package-lock.json")`)
+}

@@ -1,0 +1,36 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRepository(t *testing.T) {
+	w := &workspace{TB: t, dir: checkout, flags: []string{sharedDiskCache}}
+	t.Cleanup(func() { w.bazel("shutdown") })
+
+	// Every committed BUILD file is what Gazelle writes.
+	w.gazelle("-mode=diff")
+	w.bazel("build", "//...")
+
+	library := t.TempDir()
+	w.run("node", example+"/samples/make.mjs", library)
+	called := w.bazel("run", "//"+example+":bundle", "--", "call", "curator/inventory", `{"root": "`+library+`"}`)
+	w.wantText(called, `"books"`, `"title"`)
+
+	w.wantSameAsCLI(example)
+}
+
+// Every action's key holds routec-action, so whatever it links invalidates every user's cache.
+func TestActionLinksNoCommandLine(t *testing.T) {
+	w := &workspace{TB: t, dir: checkout}
+	linked := w.run("go", "list", "-deps", "./compiler/cmd/routec-action") + "\n"
+	w.wantText(linked, "/compiler/internal/bundle\n")
+	for _, unwanted := range []string{"/cmd/routec\n", "/cobra\n", "/go-sdk/", "/fsnotify", "/workbench", "/gazelle_ext"} {
+		if strings.Contains(linked, unwanted) {
+			t.Errorf("routec-action links %s", unwanted)
+		}
+	}
+}
