@@ -33,11 +33,12 @@ func Parse(name string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	// This refuses a repeated key, where a reviewer could read one value and the decoder the other.
-	if _, err := jcs.Transform(data); err != nil {
+	canonical, err := jcs.Transform(data)
+	if err != nil {
 		return nil, damaged(name, data, err)
 	}
 	var c Contract
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(canonical))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&c); err != nil {
 		return nil, damaged(name, data, err)
@@ -49,13 +50,13 @@ func Parse(name string, data []byte) (*Contract, error) {
 }
 
 func checkVersion(name string, data []byte) error {
-	var head struct{ FormatVersion int }
+	var head struct{ FormatVersion float64 }
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(data, &head); {
 	case errors.As(err, &syntax):
 		return damaged(name, data, err)
 	case head.FormatVersion > FormatVersion:
-		return fmt.Errorf("%s has format version %d, and this routec reads up to %d: upgrade routec", name, head.FormatVersion, FormatVersion)
+		return fmt.Errorf("%s has format version %v, and this routec reads up to %d: upgrade routec", name, head.FormatVersion, FormatVersion)
 	case head.FormatVersion < 1:
 		return fmt.Errorf("%s is not a routec contract: it has no formatVersion number", name)
 	}

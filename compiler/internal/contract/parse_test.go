@@ -36,7 +36,7 @@ func TestSavedFormsAreTheSameContract(t *testing.T) {
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(stored, "\n", "\r\n"),
 		"UTF-16":       utf16,
 		"minified":     strings.Join(strings.Fields(stored), ""),
-		"respelled":    strings.NewReplacer("é", `\u00e9`, `"type": "object", "maxProperties": 10`, `"maxProperties": 1e1, "type": "object"`).Replace(stored),
+		"respelled":    strings.NewReplacer(": 1,", ": 1.0,", "é", `\u00e9`, `"type": "object", "maxProperties": 10`, `"maxProperties": 1e1, "type": "object"`).Replace(stored),
 	} {
 		var out strings.Builder
 		if same, err := Check(&out, name, []byte(saved), []byte(stored), "fix"); !same || err != nil || out.Len() > 0 {

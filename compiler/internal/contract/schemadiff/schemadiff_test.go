@@ -102,22 +102,20 @@ func TestClasses(t *testing.T) {
 	}
 }
 
-// A branch that only fits its old one if the recursion does must not be kept once the recursion turns out to widen.
+// Trying the first branch of p compares the two lists while their recursion is assumed not to widen.
+// That branch is dropped, and q must not reuse what was found under the assumption.
 func TestFailedAssumptionIsRetried(t *testing.T) {
-	schema := func(b string) any {
-		return decoded(t, `{'type':'object','properties':{
-			'p':{'anyOf':[{'type':'object','properties':{'x':{'$ref':'#/$defs/`+b+`'}}},{'type':'object','properties':{'x':{'$ref':'#/$defs/wide'}}}]},
-			'q':{'$ref':'#/$defs/`+b+`/properties/a'}},'$defs':{
-			'tight':{'type':'object','properties':{'a':{'type':'array','items':{'$ref':'#/$defs/tight'}},'z':{'maximum':1}}},
-			'wide':{'type':'object','properties':{'a':{'type':'array','items':{'$ref':'#/$defs/wide'}},'z':{'maximum':2}}}}}`)
+	define := func(name, maximum string) string {
+		return `'` + name + `':{'properties':{'a':{'properties':{'list':{'items':{'$ref':'#/$defs/` + name + `'}},'z':{'maximum':` + maximum + `}}}}}`
 	}
-	before, after := schema("tight"), schema("wide")
-	for _, s := range []any{before, after} {
-		properties := s.(map[string]any)["properties"].(map[string]any)
-		properties["q"] = map[string]any{"anyOf": []any{properties["q"], decoded(t, `{'type':'array','maxItems':0}`)}}
+	schema := func(name string) any {
+		return decoded(t, `{'properties':{
+			'p':{'anyOf':[{'type':'array','items':{'$ref':'#/$defs/`+name+`'}},{'type':'array','items':{'$ref':'#/$defs/wide'}}]},
+			'q':{'contains':{'$ref':'#/$defs/`+name+`/properties/a/properties/list'}}
+		},'$defs':{`+define("tight", "1")+`,`+define("wide", "2")+`}}`)
 	}
-	if changes := Diff("s", before, after); classOf(changes) != Widening {
-		t.Errorf("{q: [{z: 2}]} is now accepted, but the changes are %v", changes)
+	if changes := Diff("s", schema("tight"), schema("wide")); classOf(changes) != Widening {
+		t.Errorf("{q: [[{a: {z: 2}}]]} is now accepted, but the changes are %v", changes)
 	}
 }
 
