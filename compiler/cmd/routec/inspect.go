@@ -17,13 +17,19 @@ import (
 func inspectCommand(app *app) *cobra.Command {
 	var out string
 	var asJSON bool
+	var question question
 	command := &cobra.Command{
 		Use:   "inspect [DIR]",
 		Short: "Show the routes, and how well each target carries them",
 		Example: `  routec inspect
-  routec inspect --json | jq '.routes[].id'`,
+  routec inspect --json | jq '.routes[].id'
+  routec inspect --reach src/library.ts
+  routec inspect --made-from portable/mcp/curator.mjs`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if question.asked() {
+				return app.answer(question, projectDir(args), out, asJSON)
+			}
 			g, err := app.inspected(projectDir(args), out)
 			if err != nil {
 				return err
@@ -35,7 +41,8 @@ func inspectCommand(app *app) *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print the graph")
+	command.Flags().BoolVar(&asJSON, "json", false, "print the graph, or the answer to a question, as JSON")
+	question.addFlags(command)
 	command.Flags().StringVar(&out, "out", "", "inspect the build in this `directory` instead of the sources")
 	app.addFormatFlag(command)
 	return command

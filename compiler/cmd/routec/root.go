@@ -25,8 +25,11 @@ func rootCommand(app *app) *cobra.Command {
 		buildCommand(app),
 		callCommand(app),
 		checkCommand(app),
+		contractCommand(app),
 		inspectCommand(app),
+		signCommand(app),
 		typesCommand(app),
+		verifyCommand(app),
 	)
 	return root
 }

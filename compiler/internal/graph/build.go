@@ -88,6 +88,7 @@ func (b *builder) check() {
 	b.checkCommands()
 	b.checkSharedRuntime()
 	b.hashRoutes()
+	b.checkAllowed()
 }
 
 func (b *builder) addConfigSources() {

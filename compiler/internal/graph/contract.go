@@ -1,12 +1,62 @@
 package graph
 
-import "github.com/routec/routec/compiler/internal/contract"
+import (
+	"slices"
+	"strings"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/contract"
+)
 
 // Contract is the part of the graph that people review.
 func (g *Graph) Contract() contract.Contract {
-	c := contract.Contract{FormatVersion: contract.FormatVersion, Plugin: g.Plugin.Name, Capabilities: []contract.Capability{}}
-	for i := range g.Routes {
-		c.Capabilities = append(c.Capabilities, g.Capability(&g.Routes[i]))
+	c := contract.Contract{
+		FormatVersion: contract.FormatVersion, Plugin: g.Plugin.Name, Description: g.Plugin.Description,
+		Completeness: contract.Proven, Opaque: g.opaque(), Targets: g.Targets, Lineage: g.Plugin.Lineage,
+		Packages: map[string][]string{}, Servers: []contract.Server{}, Capabilities: []contract.Capability{},
 	}
+	if len(c.Opaque) > 0 {
+		c.Completeness = contract.Partial
+	}
+	for _, server := range g.Servers {
+		c.Servers = append(c.Servers, contract.Server{
+			ID: server.ID, Mode: server.Mode, Targets: server.Targets,
+			Command: server.Command, Args: server.Args, Env: server.Env, URL: server.URL, FilesHash: server.ContentHash,
+			RequiredEnv: slices.Compact(slices.Sorted(slices.Values(server.RequiredEnv))), BearerTokenEnv: server.BearerTokenEnv,
+			Auth: slices.ContainsFunc(g.routesOf(convention.Auth), func(auth *Route) bool { return auth.ServerID == server.ID }),
+		})
+	}
+	for i := range g.Routes {
+		route := &g.Routes[i]
+		c.Capabilities = append(c.Capabilities, g.Capability(route))
+		if zod := route.Provenance.Zod; zod != "" && !slices.Contains(c.Zod, zod) {
+			c.Zod = append(c.Zod, zod)
+		}
+		if name := route.Provenance.packageName(); name != "" {
+			c.Packages[name] = append(c.Packages[name], route.ID)
+		}
+	}
+	slices.Sort(c.Zod)
 	return c
+}
+
+// opaque names what offers capabilities that no route declares.
+func (g *Graph) opaque() []string {
+	var names []string
+	for _, server := range g.Servers {
+		if server.Mode != convention.ModeRoutes {
+			names = append(names, contract.ServerID(server.ID))
+		}
+	}
+	for _, entry := range g.routesOf(convention.Entry) {
+		if entry.ServerID == "" {
+			names = append(names, entry.ID)
+		}
+	}
+	return names
+}
+
+// packageName is Package without its version.
+func (p Provenance) packageName() string {
+	return p.Package[:max(strings.LastIndex(p.Package, "@"), 0)]
 }
