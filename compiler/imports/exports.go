@@ -33,12 +33,12 @@ func (s *search) exported(dir string, m *manifest, subpath string) (Resolution, 
 	name := m.fields.text("name")
 	e := errorf(CodeNotExported, "cannot resolve %q: the package %s does not export %q", s.specifier, name, subpath)
 	if _, listed := exports.get(subpath); listed {
-		return Resolution{}, e.hint("Its exports offer that path only under other conditions. Check whether it supports this platform and kind of import.")
+		return Resolution{}, e.hint("its exports offer that path only under other conditions; check whether it supports this platform and kind of import")
 	}
 	if nearest, ok := diag.Nearest(subpath, exports.keys); ok {
-		return Resolution{}, e.hint("Did you mean %q?", path.Join(name, nearest))
+		return Resolution{}, e.hint("did you mean %q?", path.Join(name, nearest))
 	}
-	return Resolution{}, e.hint("Import a path that the exports field of its package.json lists.")
+	return Resolution{}, e.hint("import a path that the exports field of its package.json lists")
 }
 
 // subpathImport resolves a #specifier through the importer's package.json.
@@ -55,13 +55,13 @@ func (s *search) subpathImport(scope *manifest, specifier string) (Resolution, e
 		}
 	}
 	return Resolution{}, errorf(CodeUnresolved, "cannot resolve %q: no entry of the package.json's imports matches it", s.specifier).
-		hint(`Add it to the imports field, with a target that starts with "./".`)
+		hint(`add it to the imports field, with a target that starts with "./"`)
 }
 
 func (s *search) target(m *manifest, target string) (Resolution, error) {
 	if slices.Contains(strings.Split(target, "/"), "..") {
 		return Resolution{}, errorf(CodeNotExported, "cannot resolve %q: its target %q leaves the package", s.specifier, target).
-			hint("Keep the targets of exports and imports inside their package.")
+			hint("keep the targets of exports and imports inside their package")
 	}
 	// Node wants the exact file. Source is written for bundlers too, which add
 	// an extension to what a pattern such as "./src/*" gives.
@@ -117,6 +117,7 @@ func (s *search) choose(value any, custom []string) (target string, decided bool
 		}
 		return "", false
 	case *object:
+		s.conditional = true
 		for _, condition := range value.keys {
 			if !s.holds(condition) && !slices.Contains(custom, condition) {
 				continue

@@ -71,7 +71,7 @@ func (r *Resolver) follow(at entry, child string) (entry, error) {
 		}
 		if links++; links > maxSymlinks {
 			return entry{}, errorf(CodeSymlinkLoop, "%s is a symbolic link that never reaches a file", r.display(start)).
-				hint("Remove the link, or point it at a real file.")
+				hint("remove the link, or point it at a real file")
 		}
 		target, err := fs.ReadLink(r.fsys, name)
 		if err != nil {
@@ -99,7 +99,7 @@ func (r *Resolver) readBytes(name string, limit int64) ([]byte, error) {
 	}
 	if found.size > limit {
 		return nil, errorf(CodeTooLarge, "%s is %d KiB, over the limit of %d KiB", r.display(name), found.size>>10, limit>>10).
-			hint("Split the file, or read the data at run time.")
+			hint("split the file, or read the data at run time")
 	}
 	data, err := fs.ReadFile(r.fsys, name)
 	if err != nil {
@@ -122,7 +122,7 @@ func (r *Resolver) readText(name string, limit int64) ([]byte, error) {
 	text, good, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
 	if err != nil {
 		return nil, errorf(CodeEncoding, "the file is not valid UTF-8").
-			in(diag.SpanAt(r.display(name), data, good, 1)).hint("Save it as UTF-8.")
+			in(diag.SpanAt(r.display(name), data, good, 1)).hint("save it as UTF-8")
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
@@ -135,7 +135,7 @@ func (r *Resolver) unreadable(name string, err error) error {
 	if errors.As(err, &pathError) {
 		err = pathError.Err // its path is a real one
 	}
-	return errorf(CodeUnreadable, "cannot read %s: %v", r.display(name), err).hint("Check the file's permissions.")
+	return errorf(CodeUnreadable, "cannot read %s: %v", r.display(name), err).hint("check the file's permissions")
 }
 
 // display names a file relative to the project.

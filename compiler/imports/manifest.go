@@ -41,7 +41,7 @@ func (r *Resolver) manifest(dir string) (*manifest, error) {
 		}
 		fields, invalid := parseObject(CodeInvalidManifest, r.display(m.file()), text)
 		if invalid != nil {
-			return nil, invalid.hint("Correct the file. As in Node, it may hold no comments or trailing commas.")
+			return nil, invalid.hint("correct the file; as in Node, it may hold no comments or trailing commas")
 		}
 		m.fields = fields
 		return m, nil

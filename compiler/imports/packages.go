@@ -16,12 +16,24 @@ func (r *Resolver) Package(from Module, name string) (*Package, error) {
 	return r.packageAt(dir)
 }
 
+// Declaration returns the directory whose package.json gives from the package
+// called name, which need not be installed. For a workspace package that nobody
+// lists, that is the top of the workspace.
+func (r *Resolver) Declaration(from Module, name string) (string, error) {
+	s := &search{Resolver: r, Options: Options{Declared: true}, specifier: name}
+	if home, err := s.workspacePackage(r.directory(from), name); home != "" || err != nil {
+		return s.linkDir, err
+	}
+	found, err := s.dependency(r.directory(from), name)
+	return found.DeclaredIn, err
+}
+
 // bare resolves a specifier that starts with a package's name.
 func (s *search) bare(dir string, scope *manifest, specifier string) (Resolution, error) {
 	name, subpath := SplitPackage(specifier)
 	if !isPackageName(name) {
 		return Resolution{}, errorf(CodeUnresolved, "cannot resolve %q: it is neither a relative path nor a package", s.specifier).
-			hint("If it is an alias, add it to compilerOptions.paths in tsconfig.json.")
+			hint("if it is an alias, add it to compilerOptions.paths in tsconfig.json")
 	}
 	if scope != nil && scope.fields.text("name") == name && scope.exports() != nil {
 		return s.exported(dir, scope, subpath)
@@ -114,9 +126,9 @@ func (s *search) missingPackage(dir, name string) error {
 	e.Package = name
 	install, add := s.installer(dir)
 	if m, _, _ := s.declaring(dir, name); m != nil {
-		return e.hint("Run `%s`.", install)
+		return e.hint("run `%s`", install)
 	}
-	return e.hint("Run `%s %s`.", add, name)
+	return e.hint("run `%s %s`", add, name)
 }
 
 // installer returns the commands of the package manager that dir uses.
@@ -134,12 +146,23 @@ func (r *Resolver) installer(dir string) (install, add string) {
 	return "npm install", "npm install"
 }
 
+// browserMap returns the replacements in a browser field, if they apply.
+func (s *search) browserMap(scope *manifest) *object {
+	if scope == nil {
+		return nil
+	}
+	browser := scope.fields.object("browser")
+	s.conditional = s.conditional || browser != nil
+	if !s.Browser {
+		return nil
+	}
+	return browser
+}
+
 // browserModule applies a browser field that replaces a package or built-in.
 func (s *search) browserModule(scope *manifest, specifier string) (found Resolution, mapped bool, err error) {
-	if !s.Browser || scope == nil {
-		return Resolution{}, false, nil
-	}
-	replacement, _ := scope.fields.object("browser").get(specifier)
+	browser := s.browserMap(scope)
+	replacement, _ := browser.get(specifier)
 	if replacement == specifier {
 		return Resolution{}, false, nil
 	}
@@ -150,10 +173,10 @@ func (s *search) browserModule(scope *manifest, specifier string) (found Resolut
 func (s *search) browserFile(found Resolution) (Resolution, error) {
 	file := found.Module.File
 	scope, err := s.scope(path.Dir(file))
-	if scope == nil || scope.fields.object("browser") == nil {
+	browser := s.browserMap(scope)
+	if browser == nil {
 		return found, err
 	}
-	browser := scope.fields.object("browser")
 	for _, key := range browser.keys {
 		if !isRelative(key) && !strings.Contains(key, ".") {
 			continue

@@ -145,9 +145,9 @@ func (s *search) missingFile(name string) *Error {
 		files[stems[i]] = entry.Name()
 	}
 	if nearest, ok := diag.Nearest(stem(path.Base(name)), stems); ok {
-		return e.hint("Did you mean %s?", s.display(path.Join(path.Dir(name), files[nearest])))
+		return e.hint("did you mean %s?", s.display(path.Join(path.Dir(name), files[nearest])))
 	}
-	return e.hint("Correct the path, or create the file.")
+	return e.hint("correct the path, or create the file")
 }
 
 func stem(name string) string {

@@ -41,13 +41,17 @@ type Resolution struct {
 	Kind   ResolutionKind
 	Module Module
 	// Name is the specifier of a Builtin or Supplied module, which an imports
-	// map may have led to, or the name of a Dependency.
+	// map may have led to, or the name of a Dependency. With Options.Declared
+	// it also names the workspace package that a file was found in.
 	Name string
-	// DeclaredIn is the directory whose package.json lists a Dependency.
+	// DeclaredIn is the directory whose package.json lists that package.
 	DeclaredIn string
-	// Via lists the first-party files that locate a workspace package. The
-	// same answer needs them, beside the importer's Settings.
+	// Via lists the first-party files that led to the answer, such as a
+	// workspace package's package.json, beside those in the importer's Settings.
 	Via []string
+	// Conditional is set when another platform or other conditions might give
+	// another answer.
+	Conditional bool
 }
 
 // A question is all that a resolution depends on.
@@ -64,6 +68,9 @@ type search struct {
 	declarations bool // declaration files count
 	hops         int  // redirections followed
 	via          []string
+	conditional  bool
+	linkName     string // the workspace package that was entered,
+	linkDir      string // and the directory whose node_modules links to it
 }
 
 // Resolve returns what specifier names when from imports it. Errors are of
@@ -91,10 +98,14 @@ func (s *search) run(dir string) (Resolution, error) {
 	if err != nil {
 		return Resolution{}, err
 	}
-	if s.Browser && found.Kind == Resolved {
+	if found.Kind == Resolved {
 		found, err = s.browserFile(found)
 	}
 	found.Via = s.via
+	found.Conditional = s.conditional || len(s.via) > 0 || found.Kind == Builtin && !strings.HasPrefix(found.Name, "node:")
+	if found.Kind == Resolved {
+		found.Name, found.DeclaredIn = s.linkName, s.linkDir
+	}
 	return found, err
 }
 
@@ -128,7 +139,7 @@ func (s *search) resolve(dir, specifier string) (Resolution, error) {
 	}
 	if s.hops++; s.hops > 16 {
 		return Resolution{}, errorf(CodeInvalidManifest, "%q is redirected in a circle", s.specifier).
-			hint("Correct the imports or browser field of the package.json.")
+			hint("correct the imports or browser field of the package.json")
 	}
 	scope, err := s.scope(dir)
 	if err != nil {
@@ -153,7 +164,7 @@ func (s *search) resolve(dir, specifier string) (Resolution, error) {
 		return Resolution{Kind: Builtin, Name: specifier}, nil
 	case isBuiltin(specifier):
 		return Resolution{}, errorf(CodeBrowserBuiltin, "%q is a Node module, and an App runs in a browser", specifier).
-			hint("Move that code into a tool, and call the tool from the App.")
+			hint("move that code into a tool, and call the tool from the App")
 	case !errors.Is(aliasErr, errNoAlias):
 		return Resolution{}, aliasErr
 	}

@@ -77,7 +77,7 @@ func (r *Resolver) Open(projectRelative string) (Module, error) {
 		return Module{}, err
 	}
 	if !found.isFile() {
-		missing := errorf(CodeUnresolved, "%s does not exist", projectRelative).hint("Create the file, or correct the path.")
+		missing := errorf(CodeUnresolved, "%s does not exist", projectRelative).hint("create the file, or correct the path")
 		missing.Wanted = name
 		return Module{}, missing
 	}
@@ -85,14 +85,14 @@ func (r *Resolver) Open(projectRelative string) (Module, error) {
 }
 
 // Read returns a module's contents, which the caller must not change. Code,
-// JSON and CSS come as UTF-8 with LF line ends and no byte-order mark; assets
-// come untouched.
+// JSON, CSS, Markdown and plain text come as UTF-8 with LF line ends and no
+// byte-order mark; other assets come untouched.
 func (r *Resolver) Read(m Module) ([]byte, error) {
 	return r.contents.get(m.File, func() ([]byte, error) {
 		switch ext := path.Ext(m.File); {
 		case IsCode(m.File) && m.Package == nil:
 			return r.readText(m.File, MaxSourceSize)
-		case IsCode(m.File), ext == ".json", ext == ".css":
+		case IsCode(m.File), ext == ".json", ext == ".css", ext == ".md", ext == ".txt":
 			return r.readText(m.File, MaxFileSize)
 		}
 		return r.readBytes(m.File, MaxFileSize)

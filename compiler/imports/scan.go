@@ -108,7 +108,7 @@ func Scan(name string, src []byte) (File, diag.List) {
 		s.code(false)
 		if s.refusedAt >= 0 {
 			d := diag.Errorf(CodeTooDeep, diag.SpanAt(name, src, s.refusedAt, 1), "code is nested more than %d levels deep", MaxNesting)
-			return File{}, append(problems, d.WithHint("Flatten it, or move the data to a file that is read at run time."))
+			return File{}, append(problems, d.WithHint("flatten it, or move the data to a file that is read at run time"))
 		}
 		file = s.file
 	}

@@ -30,11 +30,11 @@ type Settings struct {
 	// Files lists the first-party files that govern the module, as paths in the
 	// file system: its package.json, its tsconfig.json and what that extends.
 	Files []string
-	// Packages lists the third-party packages that its tsconfig.json extends.
+	// Packages lists the packages that its tsconfig.json extends.
 	Packages []Extended
 }
 
-// Extended is a third-party package that a tsconfig.json extends.
+// Extended is a package that a tsconfig.json extends.
 type Extended struct {
 	Name string
 	// By is the tsconfig.json, as a path in the file system.
@@ -111,7 +111,7 @@ func (r *Resolver) tsconfigFor(dir string) (*tsconfig, error) {
 func (r *Resolver) loadTSConfig(config *tsconfig, file string, chain []string) error {
 	if config.loaded++; slices.Contains(chain, file) || config.loaded > maxTSConfigFiles {
 		return errorf(CodeInvalidTSConfig, "extends runs in a circle, or through more than %d files", maxTSConfigFiles).
-			in(diag.InFile(r.display(file))).hint("Remove the extends that leads back to this file.")
+			in(diag.InFile(r.display(file))).hint("remove the extends that leads back to this file")
 	}
 	fields, err := r.readTSConfig(file)
 	if err != nil {
@@ -173,7 +173,7 @@ func (r *Resolver) readTSConfig(file string) (*object, error) {
 	}
 	fields, invalid := parseObject(CodeInvalidTSConfig, r.display(file), standard)
 	if invalid != nil {
-		return nil, invalid.hint("Correct the file.")
+		return nil, invalid.hint("correct the file")
 	}
 	return fields, nil
 }
@@ -186,7 +186,7 @@ func tsconfigSyntax(name string, text []byte, err error) error {
 		span = diag.SpanAt(name, text, min(offset, len(text)-1), 1)
 		err = errors.Unwrap(err)
 	}
-	return errorf(CodeInvalidTSConfig, "invalid JSON: %v", err).in(span).hint("Correct the file. Comments and trailing commas are fine.")
+	return errorf(CodeInvalidTSConfig, "invalid JSON: %v", err).in(span).hint("correct the file; comments and trailing commas are fine")
 }
 
 // extended returns the file that an extends entry names, or "" when that is in
@@ -200,7 +200,7 @@ func (r *Resolver) extended(config *tsconfig, file, specifier string) (string, e
 		if err != nil && !isMissing(err) {
 			return "", err
 		}
-		if (home == "" || r.packageDir(home+"/.") != "") && r.packageDir(file) == "" {
+		if r.packageDir(file) == "" {
 			config.packages = append(config.packages, Extended{Name: pkg, By: file, Installed: home != ""})
 		}
 		if home == "" {
@@ -209,16 +209,12 @@ func (r *Resolver) extended(config *tsconfig, file, specifier string) (string, e
 		if name, err = s.tsconfigIn(home, subpath); err != nil {
 			return "", err
 		}
-		// An installed link hides what it takes to find the package without one.
-		if _, err := s.workspacePackage(path.Dir(file), pkg); err != nil {
-			return "", err
-		}
 		config.files = append(config.files, s.via...)
 	}
 	found, err := s.firstFile(name, "", ".json", "/tsconfig.json")
 	if found == "" && err == nil {
 		err = errorf(CodeInvalidTSConfig, "extends %q, which does not exist", specifier).
-			in(diag.InFile(r.display(file))).hint("Correct the path in extends.")
+			in(diag.InFile(r.display(file))).hint("correct the path in extends")
 	}
 	return found, err
 }

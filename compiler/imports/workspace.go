@@ -34,28 +34,29 @@ func (s *search) workspacePackage(dir, name string) (string, error) {
 		if !found.dir {
 			return "", err // a tarball is installed like any package
 		}
-		s.consulted(declarer.file())
+		s.linkName, s.linkDir = name, declarer.dir
 		return found.real, nil
 	}
+	member := name
 	if alias, _, versioned := strings.Cut(location[min(1, len(location)):], "@"); protocol == "workspace" && versioned {
-		name = location[:1] + alias
+		member = location[:1] + alias
 	}
 	w, err := s.workspaceAt(dir)
-	if w == nil || len(w.members[name]) == 0 {
+	if w == nil || len(w.members[member]) == 0 {
 		return "", err
 	}
 	// pnpm takes a plain range from the registry, even when a member has the name.
 	if declarer != nil && protocol != "workspace" && path.Ext(w.definition) == ".yaml" {
 		return "", nil
 	}
-	homes := w.members[name]
+	homes := w.members[member]
 	if len(homes) > 1 {
 		return "", errorf(CodeAmbiguous, "%q is ambiguous: both %s and %s are called %s", s.specifier, s.display(homes[0]), s.display(homes[1]), name).
-			hint("Rename one of the two packages.")
+			hint("rename one of the two packages")
 	}
-	s.consulted(w.definition)
+	s.linkName, s.linkDir = name, path.Dir(w.definition)
 	if declarer != nil {
-		s.consulted(declarer.file())
+		s.linkDir = declarer.dir
 	}
 	return homes[0], nil
 }
@@ -93,7 +94,7 @@ func (r *Resolver) workspacePatterns(dir string) (definition string, patterns []
 		}
 		var file struct{ Packages []string }
 		if err := yaml.Unmarshal(text, &file); err != nil {
-			return "", nil, errorf(CodeInvalidManifest, "%v", err).in(diag.InFile(r.display(pnpm))).hint("Correct the file.")
+			return "", nil, errorf(CodeInvalidManifest, "%v", err).in(diag.InFile(r.display(pnpm))).hint("correct the file")
 		}
 		return pnpm, file.Packages, nil
 	}

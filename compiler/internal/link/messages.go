@@ -85,7 +85,7 @@ func (b *build) renameWithin(text string) string {
 func (b *build) notSupplied(specifier string) error {
 	e := &imports.Error{Code: imports.CodeUnresolved, Message: fmt.Sprintf("%q is not a module that routec supplies to this code", specifier)}
 	if len(b.Supplied) > 0 {
-		e.Hint = "It may import " + strings.Join(slices.Sorted(maps.Keys(b.Supplied)), ", ") + "."
+		e.Hint = "it may import " + strings.Join(slices.Sorted(maps.Keys(b.Supplied)), ", ")
 	}
 	return e
 }
