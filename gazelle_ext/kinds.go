@@ -1,0 +1,50 @@
+package gazelle_ext
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
+)
+
+const (
+	bundleKind      = "agent_bundle"
+	contractKind    = "agent_contract"
+	libraryKind     = "agent_library"
+	nodeModulesKind = "agent_node_modules"
+	projectKind     = "agent_project"
+	routeKind       = "agent_route"
+	routesKind      = "agent_routes"
+	testKind        = "agent_test"
+)
+
+var kinds = map[string]rule.KindInfo{
+	bundleKind:      managed("config", "project", "routes", "targets", "entries", "overridden", "deps", "files"),
+	contractKind:    managed("contract", "bundle"),
+	libraryKind:     managed("srcs", "deps"),
+	nodeModulesKind: {NonEmptyAttrs: map[string]bool{}},
+	projectKind:     managed("srcs", "deps"),
+	routeKind:       managed("src", "id", "project", "entries", "deps", "files"),
+	routesKind:      managed("routes", "deps"),
+	testKind:        managed("src", "bundle", "deps"),
+}
+
+// managed describes a kind by the attributes that Gazelle writes. A rule is
+// deleted when it loses the first.
+func managed(attributes ...string) rule.KindInfo {
+	info := rule.KindInfo{NonEmptyAttrs: map[string]bool{attributes[0]: true}, MergeableAttrs: map[string]bool{}}
+	for _, attribute := range attributes {
+		info.MergeableAttrs[attribute] = true
+	}
+	return info
+}
+
+func (*routecLanguage) Kinds() map[string]rule.KindInfo { return kinds }
+
+func (*routecLanguage) ApparentLoads(apparentName func(string) string) []rule.LoadInfo {
+	return []rule.LoadInfo{{
+		Name:    "@" + cmp.Or(apparentName("routec"), "routec") + "//rules:defs.bzl",
+		Symbols: slices.Sorted(maps.Keys(kinds)),
+	}}
+}

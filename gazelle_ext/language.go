@@ -1,0 +1,86 @@
+// Package gazelle_ext is the Gazelle language routec. It turns route files into
+// BUILD targets.
+//
+// What a directory needs depends on files far from it: the root config says
+// what is a route, a module gets a target only if a route reaches it, and an
+// import cycle may span directories. So the language does not work directory by
+// directory. On Gazelle's first call it makes one plan:
+//
+//	project.go   finds each root config and its routes
+//	modules.go   follows their imports, with the compiler's own resolver
+//	cycles.go    groups the modules into libraries
+//	names.go     names the targets, around the rules that people wrote (existing.go)
+//	targets.go   gives each target its attributes (deps.go for its dependencies)
+//
+// and generate.go then hands each directory its part. Problems are collected on
+// the way, and an error stops the run before any file is written.
+package gazelle_ext
+
+import (
+	"context"
+	"flag"
+	"os"
+	"path/filepath"
+
+	"github.com/bazelbuild/bazel-gazelle/config"
+	"github.com/bazelbuild/bazel-gazelle/language"
+
+	"github.com/routec/routec/compiler/diag"
+)
+
+// languageName is the name in directives such as gazelle:resolve.
+const languageName = "routec"
+
+type routecLanguage struct {
+	language.BaseLang
+	language.BaseLifecycleManager
+
+	config    *config.Config // before any directive
+	requested []string       // the directories on the command line
+	plan      *plan
+	updated   map[string]bool
+}
+
+// NewLanguage returns the language, for a gazelle_binary.
+func NewLanguage() language.Language {
+	return &routecLanguage{updated: map[string]bool{}}
+}
+
+func (*routecLanguage) Name() string { return languageName }
+
+func (l *routecLanguage) CheckFlags(flags *flag.FlagSet, c *config.Config) error {
+	l.config = c.Clone()
+	for _, dir := range flags.Args() {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(c.WorkDir, dir)
+		}
+		// Gazelle itself has already refused a directory that is not in the repository.
+		resolved, _ := filepath.EvalSymlinks(dir)
+		if rel, err := filepath.Rel(c.RepoRoot, resolved); err == nil {
+			l.requested = append(l.requested, filepath.ToSlash(rel))
+		}
+	}
+	return nil
+}
+
+func (l *routecLanguage) GenerateRules(args language.GenerateArgs) language.GenerateResult {
+	if l.plan == nil {
+		l.plan = makePlan(newRepository(l.config), l.requested)
+	}
+	dir := directoryOf(args.Rel)
+	l.updated[dir] = true
+	return l.plan.generate(dir)
+}
+
+// AfterResolvingDeps is Gazelle's last call before it writes. A language cannot
+// return an error, so exiting is the one way to leave the files as they were.
+func (l *routecLanguage) AfterResolvingDeps(context.Context) {
+	if l.plan == nil {
+		return
+	}
+	problems := l.plan.problemsIn(l.updated)
+	_ = problems.Write(os.Stderr, diag.Options{}) // there is nowhere else to report a failure
+	if problems.HasErrors() || l.config.Strict && len(problems) > 0 {
+		os.Exit(1)
+	}
+}

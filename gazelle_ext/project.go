@@ -1,0 +1,158 @@
+package gazelle_ext
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/static"
+)
+
+const codeConfigUnread diag.Code = "config-needs-install"
+
+// A project is a directory with a root config.
+type project struct {
+	dir      string
+	reader   *static.Reader
+	config   *static.Config // nil when it has errors
+	tree     convention.Tree
+	routes   []*route
+	tests    []string
+	problems diag.List
+
+	bundle      *target
+	directories []*target // its agent_routes
+}
+
+// A route is one of a project's routes.
+type route struct {
+	convention.Route
+	project *project
+	module  *module
+	// values is its config with the defaults, as far as that decides attributes.
+	values   map[string]any
+	problems diag.List
+	target   *target
+}
+
+func (p *plan) readProjects(searched []*directory) {
+	for _, d := range searched {
+		if contains(d.files, convention.ConfigFile) {
+			p.projects = append(p.projects, &project{dir: d.path})
+		}
+	}
+	parallel(p.projects, p.readProject)
+	for _, project := range p.projects {
+		for _, route := range project.routes {
+			if route.Kind == convention.Skill {
+				p.skills[path.Dir(route.file())] = true
+			}
+		}
+	}
+	for _, project := range p.projects {
+		if p.home(project.dir).path != project.dir {
+			project.config, project.routes, project.tests = nil, nil, nil
+			project.report(diag.Errorf(codeNoTarget, diag.InFile(convention.ConfigFile), "a project needs its own BUILD file, and Gazelle may not create one here").
+				WithHint("add an empty BUILD.bazel beside it"))
+		}
+		p.partial = p.partial || project.config == nil
+	}
+}
+
+func (p *plan) readProject(project *project) {
+	project.reader = static.NewReader(imports.NewResolver(p.repo, project.dir))
+	config, problems := project.reader.RootConfig()
+	project.report(problems...)
+	if config == nil || problems.HasErrors() {
+		return
+	}
+	files, problems := convention.Walk(p.repo, project.dir, config.Layout)
+	project.report(problems...)
+	files = slices.DeleteFunc(files, func(file string) bool { return !p.repo.lists(path.Join(project.dir, file)) })
+	p.repo.visit(project.dir, func(d *directory) bool {
+		if d.path != project.dir && contains(d.files, convention.ConfigFile) {
+			return false
+		}
+		for _, name := range d.generated {
+			files = append(files, relative(project.dir, path.Join(d.path, name)))
+		}
+		for _, name := range d.files {
+			if convention.IsTest(name) {
+				project.tests = append(project.tests, path.Join(d.path, name))
+			}
+		}
+		return true
+	})
+	project.config = config
+	project.tree, problems = convention.Discover(files, config.Layout)
+	project.report(problems...)
+	for _, found := range project.tree.Routes {
+		project.routes = append(project.routes, &route{Route: found, project: project})
+	}
+}
+
+// report records problems whose paths are relative to the project.
+func (project *project) report(problems ...diag.Diagnostic) {
+	for _, d := range problems {
+		d.File = project.locate(d.File)
+		d.Notes = slices.Clone(d.Notes)
+		for i := range d.Notes {
+			d.Notes[i].File = project.locate(d.Notes[i].File)
+		}
+		project.problems = append(project.problems, d)
+	}
+}
+
+func (project *project) locate(file string) string {
+	if file == "" || strings.HasPrefix(file, "npm/") {
+		return file
+	}
+	return path.Join(project.dir, file)
+}
+
+func (r *route) file() string { return path.Join(r.project.dir, r.Source) }
+
+// readRouteConfigs reads the configs that decide an attribute. Mistakes in them
+// are left for the build to report: they do not keep a target from being written.
+func (p *plan) readRouteConfigs() {
+	for _, project := range p.projects {
+		parallel(project.routes, func(r *route) {
+			var own static.RouteConfig
+			if r.configMatters() {
+				own, r.problems = project.reader.RouteConfig(r.Route)
+			}
+			r.values = static.WithDefaults(r.Kind, project.config.Defaults, own.Values)
+		})
+		for _, r := range project.routes {
+			for _, d := range r.problems {
+				if d.Code == imports.CodeMissingPackage {
+					project.report(diag.Warnf(codeConfigUnread, d.Span, "the config of %s comes from a package that is not installed, so its entries may be wrong", r.ID).
+						WithHint("install the project's packages, then run Gazelle again"))
+				}
+			}
+		}
+	}
+}
+
+// configMatters spares most tools a parse. Only `cli` changes a tool's entries,
+// and that key must be written somewhere in what the tool imports.
+func (r *route) configMatters() bool {
+	if r.Kind == convention.Tool {
+		return r.module.traits&mentionsCLI != 0 || r.module.traits&importsPackage != 0 && r.module.mayExportConfig
+	}
+	return r.Kind == convention.Event || r.Kind == convention.App
+}
+
+func hasWord(src []byte, word string) bool {
+	for {
+		_, rest, found := bytes.Cut(src, []byte(word))
+		if !found || len(rest) == 0 || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z' {
+			return found
+		}
+		src = rest
+	}
+}

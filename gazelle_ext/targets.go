@@ -1,0 +1,268 @@
+package gazelle_ext
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+)
+
+const contractFile = "contract.json"
+
+func (p *plan) addTargets() {
+	for _, project := range p.projects {
+		if project.config != nil {
+			p.declareProject(project)
+		}
+	}
+	for _, m := range p.modules {
+		if m.imported {
+			p.use(m)
+		}
+	}
+	var used []*module
+	for _, m := range p.modules {
+		if m.used {
+			used = append(used, m)
+		}
+	}
+	slices.SortFunc(used, byFile)
+	for _, group := range cycles(used) {
+		p.declareLibrary(group)
+	}
+	for _, m := range used {
+		p.home(path.Dir(m.file)).report(m.problems...)
+		if m.library != nil {
+			p.addImports(m.library, m)
+		} else if m.imported && m.route == nil {
+			p.settingsOf(path.Dir(m.file)) // for its hand-written library to depend on
+		}
+	}
+	for _, project := range p.projects {
+		if project.config != nil {
+			p.describeProject(project)
+		}
+	}
+	// Which package holds a plain file is known only once the packages are.
+	for _, project := range p.projects {
+		if project.config != nil {
+			p.addFiles(project)
+		}
+	}
+}
+
+func byFile(a, b *module) int { return strings.Compare(a.file, b.file) }
+
+// use marks a module and all it imports as needing targets. Another ruleset's
+// rule answers for its own dependencies.
+func (p *plan) use(m *module) {
+	if m.used || m.route == nil && m.isForeign() {
+		return
+	}
+	m.used = true
+	for _, e := range m.edges {
+		e.to.imported = true
+		p.use(e.to)
+	}
+}
+
+func (m *module) isForeign() bool {
+	return m.imported && len(m.owners) > 0 && m.owners[0].kind != libraryKind
+}
+
+func (p *plan) declareProject(project *project) {
+	project.bundle = p.home(project.dir).single(bundleKind)
+	p.use(p.modules[path.Join(project.dir, convention.ConfigFile)])
+	for _, r := range project.routes {
+		r.target = p.home(path.Dir(r.file())).add(routeKind, r.file())
+		p.use(r.module)
+	}
+	project.tests = slices.DeleteFunc(project.tests, func(file string) bool { return p.modules[file].traits&importsHarness == 0 })
+	for _, file := range project.tests {
+		p.use(p.modules[file])
+	}
+}
+
+// declareLibrary gives a group of modules its library. Bazel allows no cycle, so
+// where a group spans packages, the first package's library takes the others'
+// pieces as sources, and stands for them all.
+func (p *plan) declareLibrary(group []*module) {
+	if m := group[0]; len(group) == 1 && (!m.imported || m.route != nil || p.routeElsewhere(m) != nil) {
+		return
+	}
+	slices.SortFunc(group, byFile)
+	// The library is named after its first source, which should not be a kept one.
+	if i := slices.IndexFunc(group, func(m *module) bool { return !m.kept }); i > 0 {
+		group[0], group[i] = group[i], group[0]
+	}
+	var pieces []*target
+	for _, m := range group {
+		pkg := p.home(path.Dir(m.file))
+		i := slices.IndexFunc(pieces, func(t *target) bool { return t.pkg == pkg })
+		if i < 0 {
+			i, pieces = len(pieces), append(pieces, pkg.add(libraryKind, m.file))
+		}
+		pieces[i].append("srcs", pkg.file(m.file))
+		m.library = pieces[0]
+	}
+	for _, piece := range pieces[1:] {
+		pieces[0].append("srcs", piece)
+	}
+}
+
+// routeElsewhere returns the rule of a route whose project is not in the plan.
+func (p *plan) routeElsewhere(m *module) *oldRule {
+	if !p.partial {
+		return nil
+	}
+	pkg := p.home(path.Dir(m.file))
+	if old := pkg.rules().holder(routeKind, relative(pkg.path, m.file)); old != nil && !p.decides(pkg, old) {
+		return old
+	}
+	return nil
+}
+
+func (p *plan) describeProject(project *project) {
+	bundle, settings := project.bundle, p.settingsIn(p.home(project.dir))
+	bundle.attributes["config"] = convention.ConfigFile
+	bundle.attributes["project"] = settings
+	if !slices.Equal(project.config.Targets, []string{"portable"}) {
+		bundle.appendTexts("targets", project.config.Targets)
+	}
+	bundle.appendTexts("overridden", project.tree.Overridden)
+	if project.config.Lineage {
+		for _, event := range convention.LineageEvents {
+			bundle.append("entries", convention.HookEntry(event))
+		}
+	}
+	p.addImports(bundle, p.modules[path.Join(project.dir, convention.ConfigFile)])
+	for _, r := range project.routes {
+		p.describeRoute(r, settings)
+	}
+	if contains(bundle.pkg.files, contractFile) {
+		contract := bundle.pkg.single(contractKind)
+		contract.attributes["bundle"], contract.attributes["contract"] = bundle, contractFile
+	}
+	for _, file := range project.tests {
+		test := p.home(path.Dir(file)).add(testKind, file)
+		test.attributes["src"], test.attributes["bundle"] = test.pkg.file(file), bundle
+		p.addImports(test, p.modules[file])
+		_ = p.addPackage(test, project.dir, "@modelcontextprotocol/client") // only some tests need it
+	}
+}
+
+func (p *plan) describeRoute(r *route, settings *target) {
+	t, project := r.target, r.project
+	t.attributes["id"], t.attributes["src"], t.attributes["project"] = r.ID, t.pkg.file(r.file()), settings
+	t.appendTexts("entries", convention.Entries(r.Route, r.values))
+	p.addImports(t, r.module)
+
+	// An override's source may lie among another project's routes.
+	pkg := t.pkg
+	if r.Override {
+		pkg = project.bundle.pkg
+	}
+	routes := pkg.single(routesKind)
+	if routes.attributes["routes"] == nil {
+		project.directories = append(project.directories, routes)
+		project.bundle.append("routes", routes)
+	}
+	routes.append("routes", t)
+	p.addPeers(routes, r)
+}
+
+// addPeers adds the packages that the entry generated for a route imports.
+func (p *plan) addPeers(routes *target, r *route) {
+	peers := convention.Peers(r.Route)
+	traits := r.module.traits
+	if traits&rendersJSX != 0 && r.Kind != convention.App {
+		peers = append(peers, convention.JSXPeers...)
+	}
+	var missing []string
+	for _, name := range peers {
+		if p.addPackage(routes, r.project.dir, name) != nil {
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) > 0 {
+		p.reportPeers(routes.pkg, r, missing)
+	}
+	// These are needed only if the source turns out to use them, and then the build says so.
+	switch {
+	case r.Kind == convention.App && traits&rendersJSX != 0:
+		_ = p.addPackage(routes, r.project.dir, "react")
+		_ = p.addPackage(routes, r.project.dir, "react-dom")
+	case r.Kind != convention.App && traits&(importsZod|importsPackage) != 0:
+		_ = p.addPackage(routes, r.project.dir, "zod")
+	}
+	// A package may hold components, which cannot be seen before it is installed.
+	if r.Kind != convention.App && traits&importsPackage != 0 && p.declaresAll(r.project, convention.JSXPeers) {
+		for _, name := range convention.JSXPeers {
+			_ = p.addPackage(routes, r.project.dir, name)
+		}
+	}
+}
+
+// addFiles lists what is read but not imported.
+func (p *plan) addFiles(project *project) {
+	for _, r := range project.routes {
+		if template, ok := r.values["template"].(string); ok {
+			file := path.Join(path.Dir(r.file()), template)
+			if !p.repo.lists(file) {
+				file = path.Join(project.dir, template)
+			}
+			p.addFile(r.target, file)
+		}
+		if r.Kind != convention.Skill {
+			continue
+		}
+		files, problems := convention.ShippedFiles(p.repo, project.dir, path.Dir(r.Source))
+		project.report(problems...)
+		for _, file := range files {
+			if file != r.Source {
+				p.addFile(r.target, path.Join(project.dir, file))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(project.config.Servers)) {
+		for _, pattern := range project.config.Servers[name].Files {
+			p.addPrebuilt(project, name, pattern)
+		}
+	}
+}
+
+func (p *plan) addPrebuilt(project *project, server, pattern string) {
+	if file := path.Join(project.dir, pattern); p.repo.output(file) == outputFile {
+		p.addFile(project.bundle, file)
+		return
+	}
+	files, err := convention.PrebuiltFiles(p.repo.disk, project.dir, []string{pattern})
+	if err != nil {
+		at := cmp.Or(project.config.Spans["mcp.servers."+server+".files"], diag.InFile(convention.ConfigFile))
+		project.report(diag.Warnf(codeNoTarget, at, "%v", err).
+			WithHint("correct the path; if a target makes the files, add it to the bundle's `files` with a `# keep` comment"))
+	}
+	for _, file := range files {
+		p.addFile(project.bundle, path.Join(project.dir, file))
+	}
+}
+
+// addFile lists a file directly, or through a library if another package has it.
+func (p *plan) addFile(t *target, file string) {
+	if !p.repo.lists(file) {
+		return
+	}
+	dir := path.Dir(file)
+	for dir != "." && p.repo.directory(dir).build == nil && (p.packages[dir] == nil || len(p.packages[dir].targets) == 0) {
+		dir = path.Dir(dir)
+	}
+	if pkg := p.bazelPackage(p.repo.directory(dir)); pkg == t.pkg {
+		t.append("files", pkg.file(file))
+	} else {
+		t.append("files", p.plainLibrary(pkg, file))
+	}
+}
