@@ -61,7 +61,7 @@ func contractCheckCommand(app *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&check.base, "base", "", "classify the changes since the merge base with this git `ref`")
-	command.Flags().StringVar(&check.failOn, "fail-on", "", "fail on `widening` changes since the base, or on any")
+	command.Flags().StringVar(&check.failOn, "fail-on", "", "fail on this `class` of change since the base: widening or any")
 	command.Flags().StringVar(&check.accept, "accept", "", "pass exactly the reviewed changes that have this `digest`")
 	command.Flags().Var(&check.format, "format", "how to print the result")
 	return command
@@ -108,7 +108,7 @@ func (c contractCheck) snapshotCommand() string {
 	if c.dir == "." {
 		return "routec contract snapshot"
 	}
-	return "routec contract snapshot " + c.dir
+	return "routec contract snapshot " + pastable(c.dir)
 }
 
 // judge compares the base with the source, not with the committed file, which may be out of date.
@@ -156,7 +156,7 @@ func (a *app) printVerdict(v verdict, format diag.Format, file string, content [
 	switch {
 	case !v.OK && format == markdown:
 		for _, d := range v.Diagnostics {
-			fmt.Fprintf(a.stdout, "**Failed:** %s. %s\n\n", d.Message, contract.CodeSpan(d.Hint))
+			fmt.Fprintf(a.stdout, "**Failed:** %s; %s\n\n", d.Message, d.Hint)
 		}
 	case !v.OK:
 		return a.report("", v.Diagnostics)

@@ -22,7 +22,6 @@ type question struct {
 func (q *question) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&q.reach, "reach", "", "list the outputs that this `source` file or npm package reaches")
 	command.Flags().StringVar(&q.madeFrom, "made-from", "", "list the sources and packages that this `output` is made from")
-	command.MarkFlagsMutuallyExclusive("reach", "made-from")
 }
 
 func (q *question) asked() bool {
@@ -31,6 +30,9 @@ func (q *question) asked() bool {
 
 // answer reads the build in out, or builds the project in dir without writing it.
 func (a *app) answer(q question, dir, out string, asJSON bool) error {
+	if q.reach != "" && q.madeFrom != "" {
+		return usagef("ask one question at a time: --reach or --made-from")
+	}
 	statement, err := a.statementOf(dir, out)
 	if err != nil {
 		return err

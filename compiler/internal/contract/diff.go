@@ -3,6 +3,7 @@ package contract
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/internal/contract/schemadiff"
@@ -22,7 +23,14 @@ func Diff(before, after *Contract) Changes {
 	for _, id := range schemadiff.Keys(oldServers, newServers) {
 		changes = append(changes, diffServer(id, oldServers[id], newServers[id])...)
 	}
-	return append(changes, diffCapabilities(before.Capabilities, after.Capabilities)...)
+	for _, change := range diffCapabilities(before.Capabilities, after.Capabilities) {
+		// Authentication that goes with its server leaves nothing unguarded.
+		if name, isAuth := strings.CutPrefix(change.ID, "auth:"); isAuth && oldServers[ServerID(name)] != nil && newServers[ServerID(name)] == nil {
+			change.Class = Narrowing
+		}
+		changes = append(changes, change)
+	}
+	return changes
 }
 
 func serversByID(servers []Server) map[string]*Server {

@@ -100,6 +100,7 @@ func TestClasses(t *testing.T) {
 		{"authentication removed", configured("auth:s")(``), none, "removed", Widening, Narrowing},
 
 		{"server added", none, server(`'mode':'url','url':'https://a.example'`), "added", Widening, Narrowing},
+		{"guarded server added", none, server(`'auth':true`) + "," + configured("auth:s")(``), "added", Widening, Narrowing},
 		{"server unguarded", server(`'auth':true`), server(`'auth':false`), "auth: true → false", Widening, Narrowing},
 		{"server made custom", server(`'mode':'routes'`), server(`'mode':'entry'`), "mode", Widening, Narrowing},
 		{"command", server(`'command':'a'`), server(`'command':'b'`), `command: "a" → "b"`, Widening, Widening},

@@ -17,7 +17,7 @@ import (
 // Parse's other errors are for files that must be kept: a newer format, or JSON that is no contract.
 var ErrDamaged = errors.New("not a valid contract")
 
-// maxSize is some thirty times the contract of a thousand tools.
+// maxSize is far above what users bring: a thousand tools with large schemas come to about 4 MB.
 const maxSize = 64 << 20
 
 // Parse reads a contract, however an editor or a formatter saved it. Errors start with name.

@@ -53,15 +53,15 @@ func (c Changes) Markdown() string {
 		if change.Class == Widening {
 			class = "**" + class + "**"
 		}
-		fmt.Fprintf(&out, "- %s %s: %s\n", class, CodeSpan(change.shownID()), CodeSpan(change.Detail))
+		fmt.Fprintf(&out, "- %s %s: %s\n", class, codeSpan(change.shownID()), codeSpan(change.Detail))
 	}
 	return out.String()
 }
 
 var backticks = regexp.MustCompile("`+")
 
-// CodeSpan quotes one line for Markdown.
-func CodeSpan(text string) string {
+// codeSpan quotes one line for Markdown.
+func codeSpan(text string) string {
 	longest := ""
 	for _, run := range backticks.FindAllString(text, -1) {
 		longest = max(longest, run)
