@@ -48,12 +48,9 @@ var exclusions = []struct {
 	key      string
 	excludes []string
 }{
-	{"url", []string{"command", "entry", "mode", "args", "env", "requiredEnv"}},
+	{"url", []string{"command", "entry", "mode", "args", "env", "files", "requiredEnv"}},
 	{"command", []string{"entry", "mode"}},
 }
-
-// companions lists the keys that make sense only beside another.
-var companions = [][2]string{{"files", "command"}, {"bearerTokenEnv", "url"}}
 
 func server(value *Value, name string) diag.List {
 	problems := serverShape(value, name)
@@ -66,11 +63,9 @@ func server(value *Value, name string) diag.List {
 			}
 		}
 	}
-	for _, pair := range companions {
-		if extra := value.Get(pair[0]); extra != nil && value.Get(pair[1]) == nil && !value.partial {
-			problems = append(problems, diag.Errorf(codeServerMode, extra.Span(), "`%s` is only for a server with `%s`", pair[0], pair[1]).
-				WithHint("add `%s`, or remove `%s`", pair[1], pair[0]))
-		}
+	if token := value.Get("bearerTokenEnv"); token != nil && value.Get("url") == nil && !value.partial {
+		problems = append(problems, diag.Errorf(codeServerMode, token.Span(), "`bearerTokenEnv` is only for a server with a `url`").
+			WithHint("list a local server's secrets in `requiredEnv`"))
 	}
 	if entry := value.Get("entry"); entry != nil && value.Get("mode").text() == string(convention.ModeRoutes) {
 		problems = append(problems, diag.Errorf(codeServerMode, entry.Span(), "`%s` is in mode 'routes', so this entry would never run", name).

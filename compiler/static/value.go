@@ -186,7 +186,9 @@ func (e *evaluator) settle(t *term, depth int) *Value {
 			e.dynamic(t.at, "JSON has no number %v", data)
 			return nil
 		}
-		value.Data = data + 0 // JSON has no negative zero either.
+		if data == 0 {
+			value.Data = 0.0 // JavaScript writes negative zero as 0.
+		}
 	case string:
 		if !e.spendText(t.at, len(data)) {
 			return nil

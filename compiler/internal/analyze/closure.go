@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"maps"
@@ -101,7 +102,7 @@ func (a *Analyzer) readNode(module imports.Module, how imports.Options) *node {
 		fsys, _ := a.resolver.FS()
 		var raw []byte
 		raw, err = fs.ReadFile(fsys, module.File)
-		n.text, n.sha256 = digest.Content(plainText(text)), digest.Bytes(raw)
+		n.text, n.sha256 = digest.Content(withoutShebang(plainText(text))), digest.Bytes(raw)
 	}
 	if err != nil {
 		n.problems = diag.List{imports.Diagnose(err, diag.InFile(module.Path))}
@@ -127,6 +128,13 @@ func (a *Analyzer) readNode(module imports.Module, how imports.Options) *node {
 		}
 	}
 	return n
+}
+
+func withoutShebang(text []byte) []byte {
+	if bytes.HasPrefix(text, []byte("#!")) {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	return text
 }
 
 // needs reports whether an import that does not resolve is this stage's to report. TypeScript drops

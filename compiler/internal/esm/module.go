@@ -78,6 +78,7 @@ func Readable(file string) bool {
 
 var (
 	moduleSyntax   = regexp.MustCompile(`(?m)^(import|export) `)
+	importMeta     = regexp.MustCompile(`import\s*\.\s*meta`)
 	commonJSSyntax = regexp.MustCompile(`\bexports\b`)
 )
 
@@ -94,8 +95,11 @@ func parse(file imports.Module, source []byte) (*Module, diag.List) {
 		LogLevel:       api.LogLevelSilent,
 		JSXFactory:     "__jsx",
 		JSXFragment:    "__jsx",
-		Define:         map[string]string{"import.meta": ImportMeta},
 		Supported:      map[string]bool{"hashbang": false, "regexp-set-notation": true},
+	}
+	if importMeta.Match(source) {
+		// Only where it is needed, because esbuild takes as long over a define as over a small file.
+		options.Define = map[string]string{"import.meta": ImportMeta}
 	}
 	data := options.Loader == api.LoaderJSON || options.Loader == api.LoaderText
 	if data {

@@ -52,6 +52,10 @@ func lastToken(node ast.Node) int {
 		return int(n.RightBracket) - 1
 	case *ast.DotExpression:
 		return int(n.Identifier.Idx) - 1
+	case *ast.TemplateLiteral:
+		if n.Tag != nil {
+			return lastToken(n.Tag)
+		}
 	case *ast.BinaryExpression:
 		return lastToken(n.Right)
 	case *ast.AssignExpression:

@@ -46,7 +46,9 @@ export function absent(name: string, opaque = false): unknown {
 
 function forbid(owner: object, label: string, names: RegExp, reason: string): void {
   for (const name of Object.getOwnPropertyNames(owner).filter((key) => names.test(key))) {
-    Reflect.set(owner, name, () => refuse('schema-not-deterministic', `calls ${label}${name}(), which ${reason}`));
+    Reflect.set(owner, name, () =>
+      refuse('schema-not-deterministic', `calls ${label}${name}(), which ${reason}`),
+    );
   }
 }
 
@@ -112,7 +114,12 @@ function keepOverridable(prototype: object): void {
     Object.defineProperty(prototype, key, {
       get: () => value,
       set(this: object, own: unknown) {
-        Object.defineProperty(this, key, { value: own, writable: true, enumerable: true, configurable: true });
+        Object.defineProperty(this, key, {
+          value: own,
+          writable: true,
+          enumerable: true,
+          configurable: true,
+        });
       },
     });
   }

@@ -53,7 +53,8 @@ function unrepresentablePath(zod: ZodCore, schema: unknown, io: string): string[
 
 function convert(modules: Modules, value: unknown, io: string): Answer {
   if (isObject(value) && value['~routec'] === 'json-schema') {
-    if (describe(value.schema) !== 'an object') refuse('not-a-schema', `gives fromJsonSchema ${describe(value.schema)}`);
+    if (describe(value.schema) !== 'an object')
+      refuse('not-a-schema', `gives fromJsonSchema ${describe(value.schema)}`);
     return { schema: JSON.stringify(value.schema) };
   }
   if (!isObject(value) || !('_zod' in value)) notASchema(value);
@@ -61,17 +62,29 @@ function convert(modules: Modules, value: unknown, io: string): Answer {
   try {
     return { schema: JSON.stringify(zod.toJSONSchema(value, { io })) };
   } catch (error) {
-    if (!(error instanceof Error) || !/represented in JSON Schema|not supported in JSON Schema|BigInt/i.test(error.message)) {
+    if (
+      !(error instanceof Error) ||
+      !/represented in JSON Schema|not supported in JSON Schema|BigInt/i.test(error.message)
+    ) {
       throw error;
     }
-    return { code: 'schema-unrepresentable', message: error.message, stack: '', path: unrepresentablePath(zod, value, io) };
+    return {
+      code: 'schema-unrepresentable',
+      message: error.message,
+      stack: '',
+      path: unrepresentablePath(zod, value, io),
+    };
   }
 }
 
 function failure(error: unknown): Refusal {
   if (!(error instanceof Error)) {
     // The engine throws null when it has no memory left for an error.
-    return { code: error === null ? 'schema-limit' : 'schema-threw', message: String(error ?? 'out of memory'), stack: '' };
+    return {
+      code: error === null ? 'schema-limit' : 'schema-threw',
+      message: String(error ?? 'out of memory'),
+      stack: '',
+    };
   }
   const limit = error.name === 'InternalError' || /stack overflow|string too long/i.test(error.message);
   return {
@@ -96,7 +109,9 @@ function evaluate(requests: string): string {
   const read = (JSON.parse(requests) as Request[]).map(({ name, io }) =>
     attempt(() => ({ value: modules.export(0, name), io })),
   );
-  return JSON.stringify(read.map((one) => ('code' in one ? one : attempt(() => convert(modules, one.value, one.io)))));
+  return JSON.stringify(
+    read.map((one) => ('code' in one ? one : attempt(() => convert(modules, one.value, one.io)))),
+  );
 }
 
 /** Whether a function of the project's, or a plain value, has been put on something of zod's. */
@@ -114,7 +129,8 @@ const zodSettings = ['localeError', 'memoizer'];
 /** Forgets the route. It answers false if the route has altered zod, and the engine must go. */
 function reset(audit: boolean): boolean {
   for (const name of Reflect.ownKeys(globalThis)) {
-    if (!builtIn.has(name) && !String(name).startsWith('__zod_') && !Reflect.deleteProperty(globalThis, name)) return false;
+    if (!builtIn.has(name) && !String(name).startsWith('__zod_') && !Reflect.deleteProperty(globalThis, name))
+      return false;
   }
   for (const zod of zodModules.values()) {
     (zod.globalRegistry as Map<unknown, unknown> | undefined)?.clear();

@@ -86,7 +86,8 @@ export class Modules {
       this.#run(module, unit);
       if (!this.#values.has(key)) this.#values.set(key, undefined);
     }
-    if (!hoisted && !this.#values.has(key)) throw new ReferenceError(`${name} is used in its own declaration`);
+    if (!hoisted && !this.#values.has(key))
+      throw new ReferenceError(`${name} is used in its own declaration`);
     return this.#values.get(key);
   }
 
@@ -151,6 +152,7 @@ function pick(namespace: unknown, name: string): unknown {
 
 function supplied(specifier: string): object {
   return new Proxy(Object.create(null), {
-    get: (_, name) => (typeof name === 'string' ? (helpers[name] ?? absent(`${name} of ${specifier}`)) : undefined),
+    get: (_, name) =>
+      typeof name === 'string' ? (helpers[name] ?? absent(`${name} of ${specifier}`)) : undefined,
   });
 }

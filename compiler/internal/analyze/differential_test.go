@@ -1,0 +1,103 @@
+package analyze_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/routec/routec/compiler/internal/fixture"
+)
+
+// generate makes a random schema out of leaves.
+func generate(random *rand.Rand, leaves []string, depth int) string {
+	if depth == 0 {
+		return leaves[random.IntN(len(leaves))]
+	}
+	forms := []string{
+		"z.object({ a: %s, 'b c': %s })", "z.union([%s, %s])", "z.tuple([%s, %s])", "z.intersection(%s, %s)",
+		"z.array(%s).max(#).or(%s)", "z.record(z.string(), %s).and(%s)", "z.object({ k#: %s.optional() }).catchall(%s)",
+		"z.strictObject({ a: %s.nullable(), b: %s.describe('d#') }).partial()",
+	}
+	form := strings.ReplaceAll(forms[random.IntN(len(forms))], "#", fmt.Sprint(random.IntN(100)))
+	return fmt.Sprintf(form, generate(random, leaves, random.IntN(depth)), generate(random, leaves, depth-1))
+}
+
+// underNode bundles the routes whole, with esbuild's own resolver, and has Node convert their schemas.
+func underNode(t *testing.T, dir string, routes []string) map[string][2]string {
+	node, err := exec.LookPath("node")
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skip("node is not installed")
+	}
+	entry := "import { z } from 'zod'; const all = {};\n" +
+		"const convert = (schema, io) => schema ? JSON.stringify(z.toJSONSchema(schema, { io })) : '';\n"
+	for _, route := range routes {
+		entry += fmt.Sprintf("{ const m = await import('./%s'); all[%[1]q] = [convert(m.inputSchema, 'input'), convert(m.resultSchema, 'output')] }\n", route)
+	}
+	bundle := filepath.Join(dir, "reference.mjs")
+	built := api.Build(api.BuildOptions{
+		Stdin:  &api.StdinOptions{Contents: entry + "console.log(JSON.stringify(all))", ResolveDir: dir},
+		Banner: map[string]string{"js": "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);"},
+		Bundle: true, External: []string{"zod"}, Platform: api.PlatformNode, Format: api.FormatESModule, Outfile: bundle, Write: true,
+	})
+	if len(built.Errors) > 0 {
+		t.Fatal(built.Errors[0].Text, built.Errors[0].Location)
+	}
+	command := exec.Command(node, bundle)
+	command.Stderr = os.Stderr
+	printed, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var schemas map[string][2]string
+	if err := json.Unmarshal(printed, &schemas); err != nil {
+		t.Fatal(err)
+	}
+	return schemas
+}
+
+func TestSchemasEqualNodes(t *testing.T) {
+	archive := readFile(t, "testdata/reach.txtar")
+	schemas := strings.Split(strings.TrimSpace(readFile(t, "testdata/schemas.txt")), "\n")
+	// Two schemas with one id cannot be converted together.
+	leaves := slices.DeleteFunc(slices.Clone(schemas), func(schema string) bool { return strings.Contains(schema, "id: '") })
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		schemas = append(schemas, generate(random, leaves, 3))
+	}
+	for i, schema := range schemas {
+		archive += fmt.Sprintf("-- routes/schema%d.ts --\nimport { z } from 'zod';\nexport const resultSchema = %s;\n"+
+			"export const inputSchema = z.object({ value: resultSchema });\n", i, schema)
+	}
+	dir := fixture.Project(t, archive)
+	entries, err := os.ReadDir(filepath.Join(dir, "routes"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var routes []string
+	for _, entry := range entries {
+		routes = append(routes, "routes/"+entry.Name())
+	}
+	want := underNode(t, dir, routes)
+
+	// The second pass, backwards through the same engines, shows that order does not matter.
+	for range 2 {
+		analyzer := analyzerOf(dir)
+		for _, route := range routes {
+			got := analyzer.Route(tool(route))
+			if problems := without(got.Diagnostics, "no-default-export"); len(problems) > 0 {
+				t.Errorf("%s:\n%v", route, problems)
+			} else if pair := [2]string{string(got.InputSchema), string(got.OutputSchema)}; pair != want[route] || pair[0] == "" {
+				t.Errorf("%s:\n got %s\nwant %s", route, pair, want[route])
+			}
+		}
+		slices.Reverse(routes)
+	}
+}

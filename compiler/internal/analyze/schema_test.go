@@ -1,0 +1,129 @@
+package analyze_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/routec/routec/compiler/internal/fixture"
+)
+
+const hazardFiles = `-- shape.ts --
+import { z } from 'zod';
+export const shape: any = { a: z.string() };
+export function addField(name: string) { shape[name] = z.string() }
+-- plugin.ts --
+import { shape } from './shape';
+shape.late = shape.a;
+-- node_modules/merge/package.json --
+{ "name": "merge", "version": "1.0.0" }
+-- node_modules/merge/index.js --
+module.exports = (a, b) => Object.assign(a, b);
+`
+
+// routesOf writes each source as a route that imports zod and has a handler.
+func routesOf(t *testing.T, files string, sources []string) string {
+	for i, source := range sources {
+		files += fmt.Sprintf("-- r%d.tsx --\nimport { z } from 'zod';\n%s\nexport default () => { throw new Error('the handler ran') };\n", i, source)
+	}
+	return fixture.Project(t, files)
+}
+
+func TestNoSilentWrongSchema(t *testing.T) {
+	const (
+		input    = "export const inputSchema = "
+		ofShape  = input + "z.object(shape);"
+		shape    = "const shape: any = { a: z.string() }; "
+		imported = "import { shape, addField } from './shape'; "
+	)
+	field := func(schema string) string { return input + "z.object({ f: " + schema + " });" }
+	cases := [][2]string{
+		{shape + "shape.b = z.number();" + ofShape, "schema-changed shape.b = z.number()"},
+		{"const keys = ['a']; const n = keys.push('b');" + field("z.enum(keys)"), "schema-changed keys.push('b')"},
+		{input + "z.object({}); z.globalRegistry.add(inputSchema, { title: 'x' });", "schema-changed z.globalRegistry.add(inputSchema, { title: 'x' })"},
+		{"const a = z.string(); a.register(z.globalRegistry, {});" + field("a"), "schema-changed a.register(z.globalRegistry, {})"},
+		{shape + "Object.assign(shape, {});" + ofShape, "schema-changed Object.assign(shape, {})"},
+		{shape + "const alias = shape; delete alias.a;" + ofShape, "schema-changed delete alias.a"},
+		{shape + "const all = { shape }; all.shape.b = 1;" + ofShape, "schema-changed all.shape.b = 1"},
+		{shape + "for (const s of [shape]) s.b = 1;" + ofShape, "schema-changed s.b = 1"},
+		{shape + "['b'].forEach((k) => { shape[k] = 1 });" + ofShape, "schema-changed shape[k] = 1"},
+		{shape + "function grow(s) { s.b = 1 } grow(shape);" + ofShape, "schema-changed s.b = 1"},
+		{shape + "import merge from 'merge'; merge(shape, {});" + ofShape, "schema-changed merge(shape, {})"},
+		{imported + "addField('b');" + ofShape, "schema-changed shape[name] = z.string()"},
+		{imported + "import './plugin';" + ofShape, "schema-changed shape.late = shape.a"},
+		{"let max = 1; if (z) max = 2;" + field("z.number().max(max)"), "schema-changed max = 2"},
+		{"export let inputSchema = z.object({}); inputSchema = z.object({ a: z.null() });", "schema-changed inputSchema = z.object({ a: z.null() })"},
+		{"let n = 0; const next = () => ++n; const a = next(), b = next();" + field("z.literal([b, a])"), "schema-changed ++n"},
+		{"class R { all = {}; put(k) { this.all[k] = z.null() } } const r = new R(); r.put('a');" + input + "z.object(r.all);", "schema-changed this.all[k] = z.null()"},
+		{"const make = () => { const all = {}; return { all, put(k) { all[k] = z.null() } } }; const r = make(); r.put('a');" + input + "z.object(r.all);", "schema-changed all[k] = z.null()"},
+
+		{field("z.enum(['b', 'a'].sort((a, b) => a.localeCompare(b)))"), "schema-not-deterministic localeCompare"},
+		{field("z.string().describe((1000).toLocaleString())"), "schema-not-deterministic toLocaleString"},
+		{field("z.number().default(() => Date.now())"), "schema-not-deterministic now"},
+		{field("z.number().default(Math.random)"), "schema-not-deterministic inputSchema"},
+		{field("z.number().max(new Date().getUTCFullYear())"), "schema-not-deterministic Date"},
+		{field("z.number().max(new Date(0).getFullYear())"), "schema-not-deterministic getFullYear"},
+		{field("z.string().default(() => crypto.randomUUID())"), "schema-needs-runtime randomUUID"},
+		{field("process.env.X ? z.string() : z.null()"), "schema-needs-runtime process"},
+		{field("z.literal(import.meta.url)"), "schema-needs-runtime import.meta"},
+		{"import { sep } from 'node:path';" + field("z.literal(sep === '/')"), "schema-needs-runtime sep"},
+		{"import fs from 'node:fs'; function read() { try { return fs.readdirSync('.') } catch { return ['a'] } }" + field("z.enum(read())"), "schema-needs-runtime readdirSync"},
+		{"const max = await load();" + field("z.number().max(max)"), "schema-needs-runtime await load()"},
+
+		{field("z.date()"), "schema-unrepresentable z.date()"},
+		{"export const resultSchema = z.string().transform(Number);", "schema-unrepresentable resultSchema"},
+		{input + "z.string();", "input-not-object inputSchema"},
+		{input + "z.union([z.object({}), z.object({ a: z.null() })]);", "input-not-object inputSchema"},
+		{input + "{ a: z.string() };", "raw-shape inputSchema"},
+		{input + "{ type: 'object' };", "not-a-schema inputSchema"},
+		{input + "() => z.object({});", "not-a-schema inputSchema"},
+		{"import { z as old } from 'zod/v3';" + input + "old.object({});", "zod-version inputSchema"},
+		{field("z.strng()"), "schema-threw strng"},
+		{"import { none } from './shape';" + field("none"), "missing-export none"},
+		{"const deep = (): any => [deep()];" + field("deep()"), "schema-limit inputSchema"},
+		{"const big = new ArrayBuffer(2 ** 30);" + field("z.literal(big.byteLength)"), "schema-limit big"},
+		{field("z.string().describe('x'.repeat(5 << 20))"), "schema-limit inputSchema"},
+	}
+	var sources []string
+	for _, c := range cases {
+		sources = append(sources, c[0])
+	}
+	analyzer := analyzerOf(routesOf(t, hazardFiles, sources))
+	for i, c := range cases {
+		got := analyzer.Route(tool(fmt.Sprintf("r%d.tsx", i)))
+		if blamed(got.Diagnostics) != c[1] || got.InputSchema != nil {
+			t.Errorf("%s\nwant %q, got %q %s\n%v", c[0], c[1], blamed(got.Diagnostics), got.InputSchema, got.Diagnostics)
+		}
+	}
+}
+
+func TestStatementsNeverRun(t *testing.T) {
+	got := analyzerOf(routesOf(t, "", []string{`import { fromJsonSchema } from 'agent-bundle';
+throw new Error('ran');
+while (true) {}
+const exited = process.exit(1);
+export const inputSchema = fromJsonSchema({ type: 'object', required: ['a'] });`})).Route(tool("r0.tsx"))
+	if got.Diagnostics != nil || string(got.InputSchema) != `{"type":"object","required":["a"]}` || got.Zod != "" {
+		t.Errorf("got %s with zod %q\n%v", got.InputSchema, got.Zod, got.Diagnostics)
+	}
+}
+
+func TestOneRouteLeavesNothingForTheNext(t *testing.T) {
+	sources := []string{`import { shape } from './shape';
+const seen = [globalThis.mark, Math.mark, [].mark, ({}).mark, z.string().mark, z.config().mark, Object.keys(shape).length, z.globalRegistry._idmap.size];
+export const inputSchema = z.object({ a: z.string().describe(JSON.stringify(seen)) });`}
+	for _, spoil := range []string{
+		"globalThis.mark = 1", "Math.mark = 1", "Array.prototype.mark = 1", "Object.prototype.mark = 1", "z.config({ mark: 1 })",
+		"z.ZodString.prototype.mark = () => 1", "Object.getPrototypeOf(z.string()).describe = function () { return this }",
+		"shape.b = 1", "z.string().meta({ id: 'x' })", "JSON.stringify = () => '{}'",
+	} {
+		sources = append(sources, "import { shape } from './shape'; export const inputSchema = (() => { "+spoil+"; return z.object({}) })();")
+	}
+	analyzer := analyzerOf(routesOf(t, hazardFiles, sources))
+	for i, source := range sources {
+		analyzer.Route(tool(fmt.Sprintf("r%d.tsx", i)))
+		if got := analyzer.Route(tool("r0.tsx")); !strings.Contains(string(got.InputSchema), `"[null,null,null,null,null,null,1,0]"`) {
+			t.Fatalf("after %s\ngot %s\n%v", source, got.InputSchema, got.Diagnostics)
+		}
+	}
+}
