@@ -28,7 +28,7 @@ func (p *plan) addImports(t *target, m *module) {
 		if owner := p.owner(t.pkg, e); owner != nil {
 			t.deps = append(t.deps, owner)
 		}
-		if e.to.route == nil && e.to.isForeign() {
+		if e.to.isForeign() {
 			t.deps = append(t.deps, p.settingsOf(path.Dir(e.file))...)
 		}
 	}

@@ -151,6 +151,11 @@ func (p *plan) read(m *module) {
 		m.problems = diag.List{imports.Diagnose(err, diag.InFile(m.file))}
 		return
 	}
+	if source.File != m.file && canImport(m.file) {
+		m.problems = diag.List{diag.Errorf(codeNoTarget, diag.InFile(m.file), "this is a symbolic link, which Bazel's actions would read as a copy").
+			WithHint("replace it with a file that re-exports %s", source.File)}
+		return
+	}
 	file, problems := p.resolver.Imports(source)
 	m.problems = slices.Clip(problems)
 	for i := range file.Imports {
@@ -265,6 +270,11 @@ func (p *plan) record(m *module, imp *imports.Import, found imports.Resolution) 
 	if found.Module.Package != nil {
 		m.problems = append(m.problems, diag.Errorf(codeNoTarget, imp.Span, "%q reaches into node_modules by path", imp.Specifier).
 			WithHint("import the package by its name, %s", found.Module.Package.Name))
+		return
+	}
+	if found.Linked {
+		m.problems = append(m.problems, diag.Errorf(codeNoTarget, imp.Span, "%q goes through a symbolic link, which Bazel's actions do not see", imp.Specifier).
+			WithHint("import %s by its real path, or through `paths` in tsconfig.json", found.Module.File))
 		return
 	}
 	m.edges = append(m.edges, edge{file: found.Module.File, at: &imp.Span, typeOnly: imp.TypeOnly})

@@ -4,9 +4,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing/fstest"
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
@@ -158,11 +160,18 @@ func within(dir, name string) bool {
 // an empty file for each output of a rule.
 
 func (r *repository) Open(name string) (fs.File, error) {
-	file, err := r.disk.Open(name)
-	if err != nil && r.output(name) == outputFile {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	// The flag spares each file the system calls that would set and clear it.
+	file, err := os.OpenFile(filepath.Join(r.config.RepoRoot, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	switch {
+	case err == nil:
+		return file, nil
+	case r.output(name) == outputFile:
 		return fstest.MapFS{name: {}}.Open(name)
 	}
-	return file, err
+	return nil, err
 }
 
 func (r *repository) Lstat(name string) (fs.FileInfo, error) {

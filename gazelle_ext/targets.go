@@ -20,7 +20,7 @@ func (p *plan) addTargets() {
 		}
 	}
 	for _, m := range p.modules {
-		if m.imported {
+		if m.imported && !m.isForeign() {
 			p.use(m)
 		}
 	}
@@ -38,8 +38,9 @@ func (p *plan) addTargets() {
 		p.home(path.Dir(m.file)).report(m.problems...)
 		if m.library != nil {
 			p.addImports(m.library, m)
-		} else if m.imported && m.route == nil {
-			p.settingsOf(path.Dir(m.file)) // for its hand-written library to depend on
+		} else if len(m.owners) > 0 {
+			// A hand-written library lists its own deps, but they must exist.
+			p.addImports(&target{pkg: p.home(path.Dir(m.file))}, m)
 		}
 	}
 	for _, project := range p.projects {
@@ -60,18 +61,20 @@ func byFile(a, b *module) int { return strings.Compare(a.file, b.file) }
 // use marks a module and all it imports as needing targets. Another ruleset's
 // rule answers for its own dependencies.
 func (p *plan) use(m *module) {
-	if m.used || m.route == nil && m.isForeign() {
+	if m.used {
 		return
 	}
 	m.used = true
 	for _, e := range m.edges {
 		e.to.imported = true
-		p.use(e.to)
+		if !e.to.isForeign() {
+			p.use(e.to)
+		}
 	}
 }
 
 func (m *module) isForeign() bool {
-	return m.imported && len(m.owners) > 0 && m.owners[0].kind != libraryKind
+	return m.route == nil && len(m.owners) > 0 && m.owners[0].kind != libraryKind
 }
 
 func (p *plan) declareProject(project *project) {

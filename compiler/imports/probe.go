@@ -28,6 +28,7 @@ func (s *search) firstFile(stem string, extensions ...string) (string, error) {
 			return "", err
 		}
 		if found.isFile() && (s.declarations || !IsDeclaration(found.real)) {
+			s.linked = s.linked || found.real != stem+extension
 			return found.real, nil
 		}
 	}
@@ -85,6 +86,7 @@ func (s *search) asDirectory(name string) (string, error) {
 	if !found.dir {
 		return "", err
 	}
+	s.linked = s.linked || found.real != name
 	m, err := s.manifest(found.real)
 	if err != nil {
 		return "", err

@@ -49,6 +49,9 @@ type Resolution struct {
 	// Via lists the first-party files that led to the answer, such as a
 	// workspace package's package.json, beside those in the importer's Settings.
 	Via []string
+	// Linked is set when the way to a first-party file went through a symbolic
+	// link other than a package's.
+	Linked bool
 	// Conditional is set when another platform or other conditions might give
 	// another answer.
 	Conditional bool
@@ -68,6 +71,7 @@ type search struct {
 	declarations bool // declaration files count
 	hops         int  // redirections followed
 	via          []string
+	linked       bool
 	conditional  bool
 	linkName     string // the workspace package that was entered,
 	linkDir      string // and the directory whose node_modules links to it
@@ -101,7 +105,7 @@ func (s *search) run(dir string) (Resolution, error) {
 	if found.Kind == Resolved {
 		found, err = s.browserFile(found)
 	}
-	found.Via = s.via
+	found.Via, found.Linked = s.via, s.linked
 	found.Conditional = s.conditional || len(s.via) > 0 || found.Kind == Builtin && !strings.HasPrefix(found.Name, "node:")
 	if found.Kind == Resolved {
 		found.Name, found.DeclaredIn = s.linkName, s.linkDir
