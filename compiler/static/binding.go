@@ -31,6 +31,8 @@ func (e *evaluator) variable(n *ast.Identifier, at place) *term {
 // target evaluates what a name stands for. at is where it is used.
 func (e *evaluator) target(target esm.Target, at place) *term {
 	switch {
+	case target == (esm.Target{}):
+		return e.dynamic(at, "it is declared inside a block, or in a module with a top-level `using`")
 	case target.Namespace != nil:
 		return &term{data: target, at: at}
 	case target.Foreign != nil && target.Foreign.CommonJS != nil:

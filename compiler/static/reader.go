@@ -78,7 +78,7 @@ type Evaluation struct {
 func (s *Source) Evaluate(export string) (Evaluation, diag.List) {
 	root := s.Scope.Root
 	target, problems := s.Scope.Export(root, export)
-	if target == (esm.Target{}) || target.Foreign != nil && !slices.Contains(s.Exports(), export) {
+	if problems != nil || !slices.Contains(s.Exports(), export) {
 		return Evaluation{}, problems
 	}
 	e := &evaluator{scope: s.Scope, subject: "`" + export + "`", bindings: map[*esm.Binding]*term{}}
