@@ -125,6 +125,7 @@ func TestDynamicValuesAreBlamedExactly(t *testing.T) {
 	for source, want := range map[string]string{
 		`export const v = { a: make(1, 'x'), b: process.env.HOME }`:                  `dynamic-value make(1, 'x'); dynamic-value process.env.HOME`,
 		"\ufefftype T = 1;\r\n\texport const v = { '😀': 1 as T, é: 'a'.trim() }\r\n": `dynamic-value 'a'.trim()`,
+		`using file = open(); export const v = 1`:                                    `dynamic-value v`,
 		`let n = 1; export const v = [n]`:                                            `dynamic-value n`,
 		`var n = 1; export const v = [n]`:                                            `dynamic-value n`,
 		`import { now } from './lib'; export const v = now`:                          `dynamic-value Date.now()`,

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/routec/routec/compiler/internal/fixture"
 )
@@ -87,16 +88,25 @@ func TestSchemasEqualNodes(t *testing.T) {
 	}
 	want := underNode(t, dir, routes)
 
-	// The second pass, backwards through the same engines, shows that order does not matter.
-	for range 2 {
+	// The second pass goes backwards through the same engines, several routes at a time.
+	for _, workers := range []int{1, 4} {
 		analyzer := analyzerOf(dir)
+		var group errgroup.Group
+		group.SetLimit(workers)
 		for _, route := range routes {
-			got := analyzer.Route(tool(route))
-			if problems := without(got.Diagnostics, "no-default-export"); len(problems) > 0 {
-				t.Errorf("%s:\n%v", route, problems)
-			} else if pair := [2]string{string(got.InputSchema), string(got.OutputSchema)}; pair != want[route] || pair[0] == "" {
-				t.Errorf("%s:\n got %s\nwant %s", route, pair, want[route])
-			}
+			group.Go(func() error {
+				got := analyzer.Route(tool(route))
+				if problems := without(got.Diagnostics, "no-default-export"); len(problems) > 0 {
+					return fmt.Errorf("%s:\n%v", route, problems)
+				}
+				if pair := [2]string{string(got.InputSchema), string(got.OutputSchema)}; pair != want[route] || pair[0] == "" {
+					return fmt.Errorf("%s:\n got %s\nwant %s", route, pair, want[route])
+				}
+				return nil
+			})
+		}
+		if err := group.Wait(); err != nil {
+			t.Fatal(err)
 		}
 		slices.Reverse(routes)
 	}

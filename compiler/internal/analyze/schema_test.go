@@ -69,6 +69,7 @@ func TestNoSilentWrongSchema(t *testing.T) {
 		{"import { sep } from 'node:path';" + field("z.literal(sep === '/')"), "schema-needs-runtime sep"},
 		{"import fs from 'node:fs'; function read() { try { return fs.readdirSync('.') } catch { return ['a'] } }" + field("z.enum(read())"), "schema-needs-runtime readdirSync"},
 		{"const max = await load();" + field("z.number().max(max)"), "schema-needs-runtime await load()"},
+		{"using file = open();" + field("z.null()"), "schema-needs-runtime inputSchema"},
 
 		{field("z.date()"), "schema-unrepresentable z.date()"},
 		{"export const resultSchema = z.string().transform(Number);", "schema-unrepresentable resultSchema"},

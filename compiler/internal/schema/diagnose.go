@@ -71,6 +71,11 @@ func awaited(at diag.Span) diag.Diagnostic {
 		WithHint("declare what the schema reads without `await`")
 }
 
+func nested(at diag.Span, name string) diag.Diagnostic {
+	return diag.Errorf(codeNeedsRuntime, at, "`%s` is declared inside a block, or in a module with a top-level `using`", name).
+		WithHint("declare it with a top-level `const`, in a module of its own if need be")
+}
+
 // stopped is the answer for an evaluation that did not come to its end.
 func (s *session) stopped(err error) answer {
 	if s.timedOut.Load() {

@@ -157,7 +157,11 @@ func (s *session) ask(operation string, m *esm.Module, name string) any {
 	case "lookup":
 		return s.describe(s.scope.Lookup(m, name))
 	case "export":
-		return s.describe(s.scope.Export(m, name))
+		found, problems := s.scope.Export(m, name)
+		if _, exported := m.Exports[name]; exported && found == (esm.Target{}) && problems == nil {
+			problems = diag.List{nested(m.ExportSpan(name), name)}
+		}
+		return s.describe(found, problems)
 	case "require":
 		return s.describe(s.scope.Import(m, name))
 	case "names":
