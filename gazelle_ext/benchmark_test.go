@@ -126,7 +126,7 @@ func knownRules(p *plan) map[string][]knownRule {
 // unless they give exactly those files.
 func BenchmarkGazelle(b *testing.B) {
 	root := writeRepository(b)
-	timed := func(lang language.Language, mode string) float64 {
+	timed := func(lang anyLanguage, mode string) float64 {
 		runtime.GC()
 		start := time.Now()
 		if err := runGazelle(lang, root, "-repo_root", root, "-mode", mode); err != nil {

@@ -2,6 +2,7 @@ package gazelle_ext
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/label"
@@ -42,8 +43,8 @@ func (p *plan) decides(pkg *bazelPackage, old *oldRule) bool {
 		return true
 	case old.kind == libraryKind:
 		return !slices.ContainsFunc(old.srcs, func(src string) bool {
-			m := p.modules[directoryOf(pkg.path+"/"+src)]
-			return p.repo.lists(directoryOf(pkg.path+"/"+src)) && (m == nil || !m.used)
+			file := path.Join(pkg.path, src)
+			return p.repo.lists(file) && (p.modules[file] == nil || !p.modules[file].used)
 		})
 	case old.kind == projectKind:
 		return false

@@ -22,7 +22,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bazelbuild/bazel-gazelle/config"
+	"github.com/bazel-contrib/bazel-gazelle/v2/config"
 	"github.com/bazelbuild/bazel-gazelle/language"
 
 	"github.com/routec/routec/compiler/diag"
@@ -42,7 +42,7 @@ type routecLanguage struct {
 }
 
 // NewLanguage returns the language, for a gazelle_binary.
-func NewLanguage() language.Language {
+func NewLanguage() language.Language { //nolint:staticcheck // a gazelle_binary accepts only this interface
 	return &routecLanguage{updated: map[string]bool{}}
 }
 

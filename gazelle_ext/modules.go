@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/label"
-	"github.com/bazelbuild/bazel-gazelle/resolve"
+	"github.com/bazel-contrib/bazel-gazelle/v2/resolve"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"

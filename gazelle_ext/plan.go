@@ -72,6 +72,7 @@ func makePlan(repo *repository, requested []string) *plan {
 	p.readRouteConfigs()
 	p.addTargets()
 	p.nameTargets()
+	p.resolver = nil // Gazelle's own work is still to come, and need not keep every source in memory
 	return p
 }
 

@@ -1,6 +1,7 @@
 package gazelle_ext
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -11,10 +12,10 @@ import (
 	"syscall"
 	"testing/fstest"
 
+	"github.com/bazel-contrib/bazel-gazelle/v2/config"
+	"github.com/bazel-contrib/bazel-gazelle/v2/resolve"
 	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
-	"github.com/bazelbuild/bazel-gazelle/config"
-	"github.com/bazelbuild/bazel-gazelle/resolve"
-	"github.com/bazelbuild/bazel-gazelle/walk"
+	"github.com/bazel-contrib/bazel-gazelle/v2/walk"
 )
 
 // A repository is the checkout as Gazelle sees it. Paths are relative to its
@@ -78,7 +79,8 @@ func (r *repository) load(dir string) *directory {
 		return d
 	}
 	d.config = d.config.Clone()
-	new(config.CommonConfigurer).Configure(d.config, packageName(dir), d.build)
+	// The walk reports a malformed directive too.
+	_ = new(config.CommonConfigurer).Configure(context.Background(), config.ConfigureArgs{Config: d.config, Rel: packageName(dir), File: d.build})
 	new(resolve.Configurer).Configure(d.config, packageName(dir), d.build)
 	for _, directive := range d.build.Directives {
 		if directive.Key == "generation_mode" {

@@ -35,7 +35,10 @@ func (p *plan) addTargets() {
 		p.declareLibrary(group)
 	}
 	for _, m := range used {
-		p.home(path.Dir(m.file)).report(m.problems...)
+		// Whoever wrote a library by hand answers for its imports.
+		if len(m.owners) == 0 || m.owners[0].kind != libraryKind || m.route != nil {
+			p.home(path.Dir(m.file)).report(m.problems...)
+		}
 		if m.library != nil {
 			p.addImports(m.library, m)
 		} else if len(m.owners) > 0 {

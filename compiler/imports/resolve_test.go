@@ -248,7 +248,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 	for _, c := range cases {
 		r := imports.NewResolver(fstest.MapFS{c.name: {Data: []byte(c.text)}}, ".")
 		_, err := r.Resolve(imports.Module{}, "p", imports.Options{})
-		if d := imports.Diagnose(err, diag.InFile("here")); string(d.Code) != c.code || d.Span.String() != c.place || d.Hint == "" {
+		if d := imports.Diagnose(err, diag.InFile("here")); string(d.Code) != c.code || d.String() != c.place || d.Hint == "" {
 			t.Errorf("%.40q gave %s at %s: %s", c.text, d.Code, d.Span, d.Message)
 		}
 	}

@@ -38,8 +38,10 @@ type Settings struct {
 type Extended struct {
 	Name string
 	// By is the tsconfig.json, as a path in the file system.
-	By        string
-	Installed bool
+	By string
+	// Missing is set when the package is not installed, so that the settings
+	// lack whatever it holds.
+	Missing error
 }
 
 // Settings returns the settings of a module. A tsconfig.json governs the
@@ -200,8 +202,11 @@ func (r *Resolver) extended(config *tsconfig, file, specifier string) (string, e
 		if err != nil && !isMissing(err) {
 			return "", err
 		}
+		if missing, ok := errors.AsType[*Error](err); ok {
+			missing.Span = diag.InFile(r.display(file))
+		}
 		if r.packageDir(file) == "" {
-			config.packages = append(config.packages, Extended{Name: pkg, By: file, Installed: home != ""})
+			config.packages = append(config.packages, Extended{Name: pkg, By: file, Missing: err})
 		}
 		if home == "" {
 			return "", nil

@@ -257,16 +257,18 @@ func TestProblemsNameVirtualPlaces(t *testing.T) {
 		{"import 'agent-bundle/nope';", "unresolved-import", "src/main.ts:1:8", "not a module that routec supplies"},
 		{"import 'broken';", "invalid-package-json", "node_modules/broken/package.json:1:2", "invalid JSON"},
 		{"import { b } from './lib'; b();", "bundle-error", "src/main.ts:1:10", `No matching export in "src/lib.ts"`},
+		{"import './based';", "missing-package", "src/based/tsconfig.json", "preset is not installed"},
 		{"import './addon.node';", "bundle-error", "src/main.ts:1:8", "native addon"},
 		{"console.log({ a: 1, a: 2 });", "suspicious-code", "src/main.ts:1:21", "Duplicate key"},
 	}
 	for _, c := range cases {
 		files := tree{
 			"package.json": `{"type": "module"}`, "src/main.ts": c.main, "src/lib.ts": `export const a = 1;`,
+			"src/based/index.ts": "", "src/based/tsconfig.json": `{"extends": "preset"}`,
 			"src/addon.node": "", "node_modules/broken/package.json": `{,}`,
 		}
 		_, problems := link.Build(files.resolver("app"), link.Request{Entry: `import './src/main.ts';`})
-		if len(problems) != 1 || string(problems[0].Code) != c.code || problems[0].Span.String() != c.place || !strings.Contains(problems[0].Message, c.message) {
+		if len(problems) != 1 || string(problems[0].Code) != c.code || problems[0].String() != c.place || !strings.Contains(problems[0].Message, c.message) {
 			t.Errorf("%s gave\n%v", c.main, problems)
 		}
 	}

@@ -133,9 +133,8 @@ func (b *build) applySettings(m imports.Module, src string, loader api.Loader) (
 		return "", err
 	}
 	for _, extended := range settings.Packages {
-		if !extended.Installed {
-			_, err := b.resolver.Package(imports.Module{File: extended.By}, extended.Name)
-			return "", fmt.Errorf("tsconfig.json extends a package: %w", err)
+		if extended.Missing != nil {
+			return "", extended.Missing
 		}
 	}
 	typescript := loader == api.LoaderTS || loader == api.LoaderTSX
