@@ -28,7 +28,7 @@ func TestRouteKeys(t *testing.T) {
 		{"cli", `{ aliases: ['ls'], positionals: ['root'] }`, "", ""},
 		{"event-route", `{ tools: ['shell', 'claude:Bash'], outcomes: ['deny'], runtime: 'shared', fallback: 'standalone', onError: 'deny', pin: true }`, "", ""},
 		{"provider", `{ lifetime: 'process' }`, "", ""},
-		{"tool", `{ descripton: 'd' }`, "unknown-key descripton", "`description`"},
+		{"tool", `{ desciiption: 'd' }`, "unknown-key desciiption", "`description`"},
 		{"tool", `{ uri: 'a://b' }`, "unknown-key uri", "resource"},
 		{"tool", `{ readOnlyHint: true }`, "unknown-key readOnlyHint", "`annotations`"},
 		{"tool", `{ annotations: { readonlyHint: true, openWorldHint: 'no' } }`, "unknown-key readonlyHint; invalid-value 'no'", "`readOnlyHint`"},

@@ -121,14 +121,18 @@ export class Modules {
     });
   }
 
+  /** The names are listed only on demand: a route mostly wants one of a barrel's thousands. */
   #namespace(module: number): object {
-    const namespace = Object.create(null);
-    for (const name of ask<string[]>('names', module)) {
-      Object.defineProperty(namespace, name, { enumerable: true, get: () => this.export(module, name) });
-    }
-    // What `export *` brings from zod or a CommonJS module cannot be listed, but it can be asked for.
-    return new Proxy(namespace, {
-      get: (_, name) => (typeof name === 'string' ? this.export(module, name) : undefined),
+    let listed: Set<string | symbol> | undefined;
+    const names = () => (listed ??= new Set(ask<string[]>('names', module)));
+    const read = (name: string | symbol) =>
+      typeof name === 'string' ? this.export(module, name) : undefined;
+    return new Proxy(Object.create(null), {
+      get: (_, name) => read(name),
+      has: (_, name) => names().has(name),
+      ownKeys: () => [...names()],
+      getOwnPropertyDescriptor: (_, name) =>
+        names().has(name) ? { enumerable: true, configurable: true, get: () => read(name) } : undefined,
     });
   }
 
