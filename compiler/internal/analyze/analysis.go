@@ -27,6 +27,8 @@ type Analysis struct {
 	ContentHash string `json:"contentHash"`
 	// Sources lists its first-party closure, or a skill's whole folder, in order of path.
 	Sources []output.Digest `json:"sources"`
+	// Views is what an App's module graph declares.
+	Views *Views `json:"views,omitempty"`
 	// ConfigPackage is the npm package that declares some or all of Config, if any.
 	ConfigPackage *PackageRef `json:"configPackage,omitempty"`
 	Diagnostics   diag.List   `json:"diagnostics,omitempty"`

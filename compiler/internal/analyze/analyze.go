@@ -79,6 +79,11 @@ func (a *Analyzer) Route(route convention.Route) Analysis {
 	} else {
 		problems = a.module(route, &analysis)
 	}
+	if route.Kind == convention.App && !problems.HasErrors() {
+		var found diag.List
+		analysis.Views, found = a.Views(route)
+		problems = append(problems, found...)
+	}
 	if len(problems) > 0 {
 		analysis.Diagnostics = problems.Sorted()
 	}
