@@ -21,6 +21,8 @@ type target struct {
 	graph    *graph.Graph
 	host     *hosts.Host
 	entries  []*graph.Entry // those that the host gets
+	hooks    map[string]hosts.Hook
+	shared   string // the server of the shared runtime, if the host gets it
 	files    output.Tree
 	problems diag.List
 }
@@ -28,6 +30,7 @@ type target struct {
 // Target makes one host's directory. project needs to hold only the skills and the servers' `files`.
 func Target(project *imports.Resolver, g *graph.Graph, host string, bundles []bundle.Result) (output.Tree, diag.List) {
 	t := &target{graph: g, host: hosts.Named(host), files: output.Tree{}}
+	t.hooks, t.shared = Hooks(g, t.host), sharedServer(g, t.host)
 	t.entries = slices.DeleteFunc(g.Entries(), func(entry *graph.Entry) bool { return !t.gets(entry) })
 	t.addBundles(bundles)
 	t.addTables()
@@ -47,18 +50,11 @@ func (t *target) gets(entry *graph.Entry) bool {
 	if entry.Surface == graph.MCP {
 		return slices.Contains(t.graph.Server(entry.Server).Targets, t.host.Name)
 	}
-	if t.keepsLineage(entry) {
-		return true
+	if entry.Surface == graph.Hook {
+		return len(t.hooksOf(entry)) > 0
 	}
 	return slices.ContainsFunc(entry.Routes, func(route *graph.Route) bool {
 		return route.Kind != convention.Provider && route.Kind != convention.State && t.ships(route)
-	})
-}
-
-func (t *target) keepsLineage(entry *graph.Entry) bool {
-	return t.graph.Plugin.Lineage && slices.ContainsFunc(convention.LineageEvents, func(event string) bool {
-		route := convention.Route{Kind: convention.Event, Name: event}
-		return entry.Name == convention.HookEntry(event) && t.host.Support(t.graph.Plugin.Name, route, nil).Ships()
 	})
 }
 

@@ -9,12 +9,25 @@ import (
 	"github.com/routec/routec/compiler/internal/hosts"
 )
 
+// stateEnv decides where durable state lives. A server must see the same values as the hooks do.
+var stateEnv = []string{"ROUTEC_STATE_DIR", "XDG_STATE_HOME"}
+
 // plugin is this host's share of the graph, in the terms that its manifests need.
 func (t *target) plugin() hosts.Plugin {
 	identity := t.graph.Plugin
 	plugin := hosts.Plugin{Name: identity.Name, Version: identity.Version, Description: identity.Description}
+	hasState := slices.ContainsFunc(t.graph.Routes, func(route graph.Route) bool { return route.Kind == convention.State })
 	for _, server := range t.servers() {
-		plugin.Servers = append(plugin.Servers, Launch(server))
+		launch := Launch(server)
+		if hasState && server.Mode == convention.ModeRoutes {
+			launch.OptionalEnv = stateEnv
+		}
+		plugin.Servers = append(plugin.Servers, launch)
+	}
+	for _, event := range convention.Events {
+		if hook, found := t.hooks[event]; found {
+			plugin.Hooks = append(plugin.Hooks, hook)
+		}
 	}
 	return plugin
 }

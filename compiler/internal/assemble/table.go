@@ -6,6 +6,7 @@ import (
 	"github.com/routec/routec/compiler/internal/contract"
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/hosts"
 	"github.com/routec/routec/compiler/internal/version"
 )
 
@@ -24,6 +25,8 @@ type table struct {
 	SharedServer string                `json:"sharedServer,omitempty"`
 	Lineage      bool                  `json:"lineage,omitempty"`
 	Routes       []contract.Capability `json:"routes"`
+	// Events is the event table: how the host speaks, and each route's policy.
+	Events map[string]hosts.Hook `json:"events,omitempty"`
 }
 
 type tablePlugin struct {
@@ -44,7 +47,7 @@ func (t *target) addTables() {
 		Host:          t.host.Name,
 		Build:         digest.Content([]byte(t.graph.Hash), []byte(version.Number)),
 		Plugin:        tablePlugin{Name: plugin.Name, Version: plugin.Version, Description: plugin.Description},
-		SharedServer:  t.graph.SharedServer(),
+		SharedServer:  t.shared,
 		Lineage:       plugin.Lineage,
 	}
 	for _, entry := range t.entries {
@@ -58,6 +61,7 @@ func (t *target) tableOf(entry *graph.Entry, own table) table {
 	if entry.Surface == graph.MCP {
 		own.Server = &tableServer{Name: entry.Server, RequiredEnv: t.graph.Server(entry.Server).RequiredEnv}
 	}
+	own.Events = t.hooksOf(entry)
 	own.Routes = []contract.Capability{}
 	for _, route := range entry.Routes {
 		if t.ships(route) {

@@ -1,27 +1,145 @@
 package hosts
 
+import (
+	"slices"
+	"strings"
+)
+
+const claudeRoot = "${CLAUDE_PLUGIN_ROOT}"
+
 var claude = Host{
-	Name:    "claude",
-	Title:   "Claude Code",
-	mcpFile: ".mcp.json",
-	apps:    degraded("Claude Code shows a tool's text, and no Apps"),
+	Name:          "claude",
+	Title:         "Claude Code",
+	mcpFile:       ".mcp.json",
+	apps:          degraded("Claude Code shows a tool's text, and no Apps"),
+	PassesSecrets: true,
+	events:        claudeEvents,
+	toolClasses: map[string][]string{
+		"shell":      {"Bash", "PowerShell"},
+		"file.read":  {"Read", "Grep"},
+		"file.write": {"Write", "Edit", "MultiEdit", "NotebookEdit"},
+		"mcp":        {"mcp__.*"},
+		"agent":      {"Agent", "Task"},
+	},
 	toolName: func(plugin, server, tool string) string {
-		return "mcp__plugin_" + plugin + "_" + server + "__" + tool
+		return strings.ReplaceAll("mcp__plugin_"+plugin+"_"+server+"__"+tool, ".", "_")
 	},
 	maxToolName: 64,
-	events: map[string]event{
-		"session/start":      {native: "SessionStart"},
-		"session/end":        {native: "SessionEnd"},
-		"prompt/submit":      {native: "UserPromptSubmit"},
-		"tool/before":        {native: "PreToolUse"},
-		"tool/after":         {native: "PostToolUse"},
-		"tool/failure":       {native: "PostToolUseFailure"},
-		"agent/start":        {native: "SubagentStart"},
-		"agent/stop":         {native: "SubagentStop"},
-		"stop":               {native: "Stop"},
-		"compact/before":     {native: "PreCompact"},
-		"compact/after":      {native: "PostCompact"},
-		"permission/request": {native: "PermissionRequest"},
-		"file/saved":         {native: "PostToolUse", limit: "sees only the agent's own edits"},
+	manifests:   claudeManifests,
+	server:      claudeServer,
+	hooksFile:   nestedHooksFile(claudeHandler),
+	install: func(name, dir string, _ bool) []string {
+		return []string{"claude plugin marketplace add " + dir, "claude plugin install " + name + "@" + name}
 	},
+}
+
+var (
+	claudeSession = with(sessionFields, sends("model", "model", nil))
+	claudeTurn    = with(claudeSession, permissionMode, sends("turnId", "prompt_id", "sample-turn"))
+	claudeTool    = slices.Concat(claudeTurn, shellCall, []field{toolUseID})
+	claudeElapsed = sends("durationMs", "duration_ms", 12)
+)
+
+// Context on Stop and SubagentStop would keep the agent working, which is a decision, so they take none.
+var claudeEvents = map[string]event{
+	"session/start": {
+		native:  "SessionStart",
+		fields:  with(claudeSession, sends("source", "source", "startup")),
+		answers: Answers{Context: addsContext("SessionStart")},
+	},
+	"session/end": {native: "SessionEnd", fields: with(claudeSession, sends("reason", "reason", "other")), budgetMs: 1500},
+	"prompt/submit": {
+		native:  "UserPromptSubmit",
+		fields:  with(claudeTurn, prompt),
+		answers: Answers{Deny: block, Context: addsContext("UserPromptSubmit")},
+	},
+	"tool/before": {
+		native: "PreToolUse",
+		fields: claudeTool,
+		answers: Answers{
+			Allow: toolDecision(Allow), Ask: toolDecision(Ask), Deny: toolDecision(Deny),
+			Rewrite: specific("PreToolUse", object{"updatedInput": newInput}), AllowRewrite: allowedRewrite,
+			Context: addsContext("PreToolUse"),
+		},
+	},
+	"tool/after": {
+		native:  "PostToolUse",
+		fields:  with(claudeTool, sends("toolResponse", "tool_response", object{"stdout": "notes.md\n"}), claudeElapsed),
+		answers: Answers{Deny: block, Context: addsContext("PostToolUse")},
+	},
+	"tool/failure": {
+		native:  "PostToolUseFailure",
+		fields:  with(claudeTool, sends("error", "error", "Exit code 1"), sends("interrupted", "is_interrupt", false), claudeElapsed),
+		answers: Answers{Context: addsContext("PostToolUseFailure")},
+	},
+	"agent/start": {
+		native:  "SubagentStart",
+		fields:  slices.Concat(claudeTurn, subagentFields),
+		answers: Answers{Context: addsContext("SubagentStart")},
+	},
+	"agent/stop": {
+		native:  "SubagentStop",
+		fields:  slices.Concat(claudeTurn, subagentFields, stopFields, []field{agentTranscript}),
+		answers: Answers{Deny: block},
+	},
+	"stop":           {native: "Stop", fields: slices.Concat(claudeTurn, stopFields), answers: Answers{Deny: block}},
+	"compact/before": {native: "PreCompact", fields: with(claudeTurn, trigger), answers: Answers{Deny: block}},
+	"compact/after":  {native: "PostCompact", fields: with(claudeTurn, trigger, sends("summary", "compact_summary", "The files were listed."))},
+	"permission/request": {
+		native: "PermissionRequest",
+		fields: slices.Concat(claudeTurn, shellCall),
+		answers: Answers{
+			Allow:        permissionDecision(object{"behavior": Allow}),
+			AllowRewrite: permissionDecision(object{"behavior": Allow, "updatedInput": newInput}),
+			Deny:         permissionDecision(object{"behavior": Deny, "message": reasonText}),
+		},
+	},
+	// FileChanged watches only files that are named in advance.
+	"file/saved": {
+		native: "PostToolUse",
+		limit:  "sees only the agent's own edits",
+		only:   "file.write",
+		fields: with(claudeTurn, toolUseID,
+			sends("toolName", "tool_name", "Write"),
+			sends("toolInput", "tool_input", object{"file_path": sampleFile, "content": "# Notes\n"}),
+			sends("", "tool_response", object{"filePath": sampleFile}),
+			sends("filePath", "tool_input.file_path", nil),
+			sends("filePath", "tool_input.notebook_path", nil),
+			sends("filePaths", "tool_input.file_path", nil).decoded("list"),
+			sends("filePaths", "tool_input.notebook_path", nil).decoded("list"),
+		),
+		answers: Answers{Context: addsContext("PostToolUse")},
+	},
+}
+
+// claudeManifests does not name the hooks file: it loads by default, and some versions refuse it twice.
+func claudeManifests(plugin Plugin) map[string]any {
+	manifest := plugin.identity()
+	manifest["description"], manifest["author"] = plugin.summary(), object{"name": plugin.Name}
+	return map[string]any{
+		".claude-plugin/plugin.json": manifest,
+		".claude-plugin/marketplace.json": object{
+			"name": plugin.Name, "owner": object{"name": plugin.Name}, "description": plugin.summary(),
+			"plugins": []object{{"name": plugin.Name, "source": "./", "description": plugin.summary()}},
+		},
+	}
+}
+
+func claudeServer(server Server) object {
+	secret := func(name string) string { return "${" + name + "}" }
+	if server.URL == "" {
+		return server.stdio(claudeRoot, secret)
+	}
+	entry := server.remote(secret)
+	entry["type"] = "http"
+	return entry
+}
+
+// claudeHandler has `args`, so no shell reads the plugin's path.
+func claudeHandler(hook Hook) object {
+	handler := object{"type": "command", "command": "node", "args": []string{claudeRoot + "/" + hook.file}, "timeout": hook.timeout}
+	if hook.failsClosed() {
+		handler["onFailure"] = "block"
+	}
+	return handler
 }

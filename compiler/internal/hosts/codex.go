@@ -1,26 +1,144 @@
 package hosts
 
+import (
+	"slices"
+	"strings"
+)
+
 var codex = Host{
-	Name:    "codex",
-	Title:   "Codex",
-	mcpFile: ".mcp.json",
-	apps:    degraded("Codex's command line shows a tool's text, and no Apps"),
+	Name:          "codex",
+	Title:         "Codex",
+	mcpFile:       ".mcp.json",
+	apps:          degraded("Codex's command line shows a tool's text, and no Apps"),
+	PassesSecrets: true,
+	events:        codexEvents,
+	// Codex reads files through its shell, so it has no file.read.
+	toolClasses: map[string][]string{
+		"shell":      {"Bash"},
+		"file.write": {"apply_patch"},
+		"mcp":        {"mcp__.*"},
+		"agent":      {"Agent", "spawn_agent"},
+	},
 	toolName: func(_, server, tool string) string {
-		return "mcp__" + server + "__" + tool
+		return strings.NewReplacer("-", "_", ".", "_").Replace("mcp__" + server + "__" + tool)
 	},
 	maxToolName: 64,
-	events: map[string]event{
-		"session/start":      {native: "SessionStart"},
-		"session/end":        {native: "SessionEnd"},
-		"prompt/submit":      {native: "UserPromptSubmit"},
-		"tool/before":        {native: "PreToolUse", limit: "cannot ask"},
-		"tool/after":         {native: "PostToolUse"},
-		"agent/start":        {native: "SubagentStart"},
-		"agent/stop":         {native: "SubagentStop"},
-		"stop":               {native: "Stop"},
-		"compact/before":     {native: "PreCompact"},
-		"compact/after":      {native: "PostCompact"},
-		"permission/request": {native: "PermissionRequest"},
-		"file/saved":         {native: "PostToolUse", limit: "sees only the agent's own edits"},
+	manifests:   codexManifests,
+	server:      codexServer,
+	hooksFile:   nestedHooksFile(codexHandler),
+	install: func(name, dir string, hooks bool) []string {
+		steps := []string{"codex plugin marketplace add " + dir, "codex plugin add " + name + "@" + name}
+		if hooks {
+			steps = append(steps, "# Then trust its hooks with /hooks in Codex, and again after each change. Until then they do not run.")
+		}
+		return steps
 	},
+}
+
+var (
+	codexModel      = sends("model", "model", "sample-model")
+	codexCompaction = with(sessionFields, codexModel, sends("turnId", "turn_id", "sample-turn"))
+	codexTurn       = with(codexCompaction, permissionMode)
+	codexTool       = slices.Concat(codexTurn, shellCall, []field{toolUseID})
+)
+
+// Codex runs the tool after an answer that it does not know, so tool/before has no Ask, Allow or Rewrite.
+var codexEvents = map[string]event{
+	"session/start": {
+		native:  "SessionStart",
+		fields:  with(sessionFields, codexModel, permissionMode, sends("source", "source", "startup")),
+		answers: Answers{Context: addsContext("SessionStart")},
+	},
+	"session/end": {native: "SessionEnd", fields: with(sessionFields, sends("reason", "reason", "other")), budgetMs: 3000},
+	"prompt/submit": {
+		native:  "UserPromptSubmit",
+		fields:  with(codexTurn, prompt),
+		answers: Answers{Deny: block, Context: addsContext("UserPromptSubmit")},
+	},
+	"tool/before": {
+		native:  "PreToolUse",
+		fields:  with(codexTool, sends("reviewOnly", "review_only", nil)),
+		answers: Answers{Deny: toolDecision(Deny), AllowRewrite: allowedRewrite, Context: addsContext("PreToolUse")},
+	},
+	"tool/after": {
+		native:  "PostToolUse",
+		fields:  with(codexTool, sends("toolResponse", "tool_response", "notes.md\n")),
+		answers: Answers{Deny: block, Context: addsContext("PostToolUse")},
+	},
+	"agent/start": {
+		native:  "SubagentStart",
+		fields:  slices.Concat(codexTurn, subagentFields),
+		answers: Answers{Context: addsContext("SubagentStart")},
+	},
+	"agent/stop": {
+		native:  "SubagentStop",
+		fields:  slices.Concat(codexTurn, subagentFields, stopFields, []field{agentTranscript}),
+		answers: Answers{Deny: block},
+	},
+	"stop": {native: "Stop", fields: slices.Concat(codexTurn, stopFields), answers: Answers{Deny: block}},
+	"compact/before": {
+		native:  "PreCompact",
+		fields:  with(codexCompaction, trigger),
+		answers: Answers{Deny: object{"continue": false, "stopReason": reasonText}},
+	},
+	"compact/after": {native: "PostCompact", fields: with(codexCompaction, trigger)},
+	"permission/request": {
+		native: "PermissionRequest",
+		fields: slices.Concat(codexTurn, shellCall),
+		answers: Answers{
+			Allow: permissionDecision(object{"behavior": Allow}),
+			Deny:  permissionDecision(object{"behavior": Deny, "message": reasonText}),
+		},
+	},
+	"file/saved": {
+		native: "PostToolUse",
+		limit:  "sees only the agent's own edits",
+		only:   "file.write",
+		fields: with(codexTurn, toolUseID,
+			sends("toolName", "tool_name", "apply_patch"),
+			sends("toolInput", "tool_input", object{"command": "*** Begin Patch\n*** Add File: notes.md\n+# Notes\n*** End Patch\n"}),
+			sends("", "tool_response", "Success."),
+			sends("filePath", "tool_input.command", nil).decoded("firstPatched"),
+			sends("filePaths", "tool_input.command", nil).decoded("patched"),
+		),
+		answers: Answers{Context: addsContext("PostToolUse")},
+	},
+}
+
+func codexManifests(plugin Plugin) map[string]any {
+	return map[string]any{
+		".codex-plugin/plugin.json": plugin.identity(),
+		".agents/plugins/marketplace.json": object{
+			"name":    plugin.Name,
+			"plugins": []object{{"name": plugin.Name, "source": object{"source": "local", "path": "./"}}},
+		},
+	}
+}
+
+// codexServer uses relative paths: Codex expands no variable here, and takes "." for the plugin's directory.
+func codexServer(server Server) object {
+	if server.URL != "" {
+		entry := object{"type": "http", "url": server.URL}
+		if server.BearerTokenEnv != "" {
+			entry["bearer_token_env_var"] = server.BearerTokenEnv
+		}
+		return entry
+	}
+	entry := server.stdio(".", nil)
+	entry["cwd"] = "."
+	if names := slices.Concat(server.RequiredEnv, server.OptionalEnv); len(names) > 0 {
+		entry["env_vars"] = names
+	}
+	return entry
+}
+
+// codexHandler leaves failing closed to the shell: Codex has no switch for it, but blocks on exit code 2.
+func codexHandler(hook Hook) object {
+	command := `node "${PLUGIN_ROOT}/` + hook.file + `"`
+	handler := object{"type": "command", "command": command, "timeout": hook.timeout}
+	if hook.failsClosed() {
+		handler["command"] = command + ` || { echo "The guard ` + hook.file + ` did not finish." >&2; exit 2; }`
+		handler["commandWindows"] = command
+	}
+	return handler
 }

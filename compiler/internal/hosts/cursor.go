@@ -1,26 +1,156 @@
 package hosts
 
+const cursorRoot = "${CURSOR_PLUGIN_ROOT}"
+
 var cursor = Host{
-	Name:    "cursor",
-	Title:   "Cursor",
-	mcpFile: "mcp.json",
-	apps:    supported("Cursor shows MCP Apps"),
+	Name:          "cursor",
+	Title:         "Cursor",
+	mcpFile:       "mcp.json",
+	apps:          supported("Cursor shows MCP Apps"),
+	PassesSecrets: true,
+	events:        cursorEvents,
+	answersAlways: true,
+	toolClasses: map[string][]string{
+		"shell":      {"Shell"},
+		"file.read":  {"Read", "Grep"},
+		"file.write": {"Write", "Delete"},
+		"mcp":        {"MCP:.*"},
+		"agent":      {"Task"},
+	},
+	// Cursor limits the server's and the tool's names together, with nothing between them.
 	toolName: func(plugin, server, tool string) string {
 		return "plugin-" + plugin + "-" + server + tool
 	},
 	maxToolName: 59,
-	events: map[string]event{
-		"session/start":  {native: "sessionStart", limit: "is not awaited, and may never fire on the desktop"},
-		"session/end":    {native: "sessionEnd"},
-		"prompt/submit":  {native: "beforeSubmitPrompt", limit: "takes no context"},
-		"tool/before":    {native: "preToolUse", limit: "cannot ask, and takes no context"},
-		"tool/after":     {native: "postToolUse"},
-		"tool/failure":   {native: "postToolUseFailure", limit: "can only observe"},
-		"agent/start":    {native: "subagentStart", limit: "takes no context"},
-		"agent/stop":     {native: "subagentStop", limit: "follows up only on a subagent that completed"},
-		"stop":           {native: "stop"},
-		"compact/before": {native: "preCompact", limit: "cannot block"},
-		"file/saved":     {native: "afterFileEdit", limit: "sees only the agent's own edits"},
-		"workspace/open": {native: "workspaceOpen"},
+	manifests:   cursorManifests,
+	server:      cursorServer,
+	hooksFile:   cursorHooksFile,
+	install: func(name, dir string, _ bool) []string {
+		local := "~/.cursor/plugins/local/" + name
+		return []string{"mkdir -p " + local + " && cp -RL " + dir + "/. " + local, "# Then reload Cursor's window."}
 	},
+}
+
+var (
+	cursorWorkspace = []field{
+		sends("workspaceRoots", "workspace_roots", []string{SampleRoot}),
+		sends("", "cursor_version", "3.18.25"),
+	}
+	cursorSession = with(cursorWorkspace,
+		sends("sessionId", "conversation_id", "sample-session"),
+		sends("sessionId", "session_id", nil),
+		sends("turnId", "generation_id", "sample-turn"),
+		sends("model", "model", "sample-model"),
+		sends("transcriptPath", "transcript_path", SampleRoot+"/transcript.jsonl"),
+	)
+	cursorTool = with(cursorSession, toolUseID,
+		sends("toolName", "tool_name", "Shell"),
+		sends("toolInput", "tool_input", object{"command": "ls"}).decoded("json"),
+		sends("cwd", "cwd", SampleRoot),
+	)
+	cursorSubagent = with(cursorSession,
+		sends("agentId", "subagent_id", "sample-agent"),
+		sends("agentType", "subagent_type", "explorer"),
+		sends("parentSessionId", "parent_conversation_id", "sample-session"),
+	)
+	cursorElapsed = sends("durationMs", "duration", 12)
+	cursorStatus  = sends("status", "status", "completed")
+	cursorReentry = sends("reentry", "loop_count", 0).decoded("positive")
+
+	cursorContext  = object{"additional_context": contextText}
+	cursorFollowUp = object{"followup_message": reasonText}
+)
+
+var cursorEvents = map[string]event{
+	"session/start": {
+		native:  "sessionStart",
+		limit:   "is not awaited, and may never fire on the desktop",
+		fields:  with(cursorSession, sends("", "session_id", "sample-session"), sends("", "is_background_agent", false)),
+		answers: Answers{Context: cursorContext},
+	},
+	"session/end": {
+		native: "sessionEnd",
+		fields: with(cursorSession, sends("", "session_id", "sample-session"), sends("reason", "reason", "completed")),
+	},
+	"prompt/submit": {
+		native:  "beforeSubmitPrompt",
+		limit:   "takes no context",
+		fields:  with(cursorSession, prompt),
+		answers: Answers{Deny: object{"continue": false, "user_message": reasonText}},
+	},
+	// Cursor accepts `ask` here and then does not enforce it.
+	"tool/before": {
+		native: "preToolUse",
+		limit:  "takes no context",
+		fields: cursorTool,
+		answers: Answers{
+			Allow:        object{"permission": Allow},
+			Deny:         object{"permission": Deny, "user_message": reasonText, "agent_message": reasonText},
+			Rewrite:      object{"updated_input": newInput},
+			AllowRewrite: object{"permission": Allow, "updated_input": newInput},
+		},
+	},
+	"tool/after": {
+		native:  "postToolUse",
+		fields:  with(cursorTool, sends("toolResponse", "tool_output", `{"stdout":"notes.md\n"}`).decoded("json"), cursorElapsed),
+		answers: Answers{Context: cursorContext},
+	},
+	"tool/failure": {
+		native: "postToolUseFailure",
+		limit:  "can only observe",
+		fields: with(cursorTool, sends("error", "error_message", "Exit code 1"), sends("interrupted", "is_interrupt", false), cursorElapsed),
+	},
+	"agent/start": {
+		native:  "subagentStart",
+		limit:   "takes no context",
+		fields:  with(cursorSubagent, sends("toolUseId", "tool_call_id", "sample-call")),
+		answers: Answers{Deny: object{"permission": Deny, "user_message": reasonText}},
+	},
+	"agent/stop": {
+		native:  "subagentStop",
+		limit:   "follows up only on a subagent that completed",
+		fields:  with(cursorSubagent, cursorStatus, cursorReentry, agentTranscript, sends("lastAssistantMessage", "summary", "Done.")),
+		answers: Answers{Deny: cursorFollowUp},
+	},
+	"stop":           {native: "stop", fields: with(cursorSession, cursorStatus, cursorReentry), answers: Answers{Deny: cursorFollowUp}},
+	"compact/before": {native: "preCompact", fields: with(cursorSession, trigger)},
+	"file/saved": {
+		native: "afterFileEdit",
+		limit:  "sees only the agent's own edits",
+		fields: with(cursorSession, sends("filePath", "file_path", sampleFile), sends("filePaths", "file_path", nil).decoded("list")),
+	},
+	"workspace/open": {native: "workspaceOpen", fields: cursorWorkspace},
+}
+
+func cursorManifests(plugin Plugin) map[string]any {
+	return map[string]any{
+		".cursor-plugin/plugin.json": plugin.identity(),
+		".cursor-plugin/marketplace.json": object{
+			"name": plugin.Name, "owner": object{"name": plugin.Name},
+			"plugins": []object{{"name": plugin.Name, "source": "./", "description": plugin.summary()}},
+		},
+	}
+}
+
+func cursorServer(server Server) object {
+	secret := func(name string) string { return "${env:" + name + "}" }
+	if server.URL != "" {
+		return server.remote(secret)
+	}
+	return server.stdio(cursorRoot, secret)
+}
+
+func cursorHooksFile(hooks []Hook) object {
+	events := map[string][]object{}
+	for _, hook := range hooks {
+		handler := object{"command": `node "` + cursorRoot + "/" + hook.file + `"`, "timeout": hook.timeout}
+		if hook.matcher != "" {
+			handler["matcher"] = hook.matcher
+		}
+		if hook.failsClosed() {
+			handler["failClosed"] = true
+		}
+		events[hook.Native] = append(events[hook.Native], handler)
+	}
+	return object{"version": 1, "hooks": events}
 }

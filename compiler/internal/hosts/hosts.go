@@ -2,12 +2,7 @@
 // which validation, the manifests and the runtime all read.
 package hosts
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/routec/routec/compiler/convention"
-)
+import "slices"
 
 // State says how well a host carries a route.
 type State string
@@ -44,18 +39,26 @@ type Host struct {
 	// mcpFile is where the host looks for a plugin's servers.
 	mcpFile string
 	apps    Capability
+	// PassesSecrets says that a manifest can ask the host for a variable of the user's environment.
+	PassesSecrets bool
 	// events holds the canonical events that the host has.
 	events map[string]event
+	// answersAlways says that a hook with nothing to say writes an empty object.
+	answersAlways bool
+	// toolClasses gives patterns for the host's own tools in each class that `tools` can name.
+	toolClasses map[string][]string
 	// toolName is what the host calls a tool, and maxToolName how long that may be.
 	toolName    func(plugin, server, tool string) string
 	maxToolName int
-}
 
-// event is a canonical event on one host.
-type event struct {
-	native string
-	// limit says what the host cannot do that the canonical event allows, if anything.
-	limit string
+	// manifests gives the files that describe the plugin, and server one entry of mcpFile.
+	manifests func(Plugin) map[string]any
+	server    func(Server) object
+	// mcpHead is what mcpFile holds beside the servers.
+	mcpHead   object
+	hooksFile func([]Hook) object
+	// install gives the steps for a plugin of this name in dir, which is quoted for a shell.
+	install func(name, dir string, hooks bool) []string
 }
 
 var all = []*Host{&portable, &claude, &codex, &cursor}
@@ -67,63 +70,4 @@ func Named(name string) *Host {
 		return nil
 	}
 	return all[index]
-}
-
-// Support says how well the host carries a route with this config.
-func (h *Host) Support(plugin string, route convention.Route, config map[string]any) Capability {
-	switch route.Kind {
-	case convention.Tool:
-		return h.toolSupport(plugin, route, config)
-	case convention.App, convention.View:
-		return h.apps
-	case convention.Event:
-		return h.eventSupport(route.Name)
-	case convention.Skill:
-		return supported(h.Title + " loads skills/")
-	case convention.Provider, convention.State:
-		return supported("runs inside the bundle's own entries")
-	}
-	if route.Server != "" {
-		return h.mcpSupport()
-	}
-	return supported("a Node executable in the plugin's directory")
-}
-
-func (h *Host) mcpSupport() Capability {
-	return supported(fmt.Sprintf("%s starts the servers in %s", h.Title, h.mcpFile))
-}
-
-func (h *Host) toolSupport(plugin string, route convention.Route, config map[string]any) Capability {
-	if name := h.toolName(plugin, route.Server, route.Name); len(name) > h.maxToolName {
-		return unavailable(fmt.Sprintf("its name is too long: %s calls it %q, which has %d characters of at most %d",
-			h.Title, name, len(name), h.maxToolName))
-	}
-	if config["app"] != nil && h.apps.State != Supported {
-		return degraded(h.apps.Reason)
-	}
-	return h.mcpSupport()
-}
-
-func (h *Host) eventSupport(name string) Capability {
-	e, found := h.events[name]
-	switch {
-	case len(h.events) == 0:
-		return unavailable(h.Title + " has no hooks")
-	case !found:
-		return unavailable(fmt.Sprintf("%s has no %s event", h.Title, name))
-	case e.limit != "":
-		return degraded(fmt.Sprintf("%s's %s %s", h.Title, e.native, e.limit))
-	}
-	return supported(fmt.Sprintf("%s's %s hook", h.Title, e.native))
-}
-
-// Carrying names the hosts that could carry a route, whatever the bundle's targets.
-func Carrying(plugin string, route convention.Route, config map[string]any) []string {
-	var names []string
-	for _, host := range all {
-		if host.Support(plugin, route, config).Ships() {
-			names = append(names, host.Name)
-		}
-	}
-	return names
 }

@@ -1,9 +1,18 @@
 package hosts
 
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // Plugin is what a host's manifests describe: one target's share of a bundle.
 type Plugin struct {
 	Name, Version, Description string
 	Servers                    []Server
+	Hooks                      []Hook
 }
 
 // Server is an MCP server that the host starts, or reaches at URL.
@@ -14,6 +23,8 @@ type Server struct {
 	Env     map[string]string
 	// RequiredEnv names the secrets that the host must pass on.
 	RequiredEnv []string
+	// OptionalEnv names further variables, for a host that hides the environment from a server.
+	OptionalEnv []string
 
 	URL, BearerTokenEnv string
 }
@@ -44,5 +55,72 @@ func WordsUnder(root string, words []Word) []string {
 
 // Manifests gives the host's own files, as JSON values by path.
 func (h *Host) Manifests(plugin Plugin) map[string]any {
-	return portableManifests(plugin)
+	plugin.Hooks = slices.DeleteFunc(slices.Clone(plugin.Hooks), func(hook Hook) bool { return hook.matcher == noTool })
+	files := h.manifests(plugin)
+	servers := object{}
+	for _, server := range plugin.Servers {
+		servers[server.Name] = h.server(server)
+	}
+	if len(servers) > 0 || h.mcpHead != nil {
+		file := object{"mcpServers": servers}
+		maps.Copy(file, h.mcpHead)
+		files[h.mcpFile] = file
+	}
+	if len(plugin.Hooks) > 0 {
+		files["hooks/hooks.json"] = h.hooksFile(plugin.Hooks)
+	}
+	return files
+}
+
+// Install gives the steps that install the plugin in the absolute directory dir.
+func (h *Host) Install(name, dir string, hooks bool) []string {
+	return h.install(name, shellWord(dir), hooks)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./@+-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// identity is what every host's manifest starts with.
+func (p Plugin) identity() object {
+	manifest := object{"name": p.Name, "version": p.Version}
+	if p.Description != "" {
+		manifest["description"] = p.Description
+	}
+	return manifest
+}
+
+// summary is for the fields that a host's validator will not have empty.
+func (p Plugin) summary() string {
+	return cmp.Or(p.Description, "The "+p.Name+" plugin")
+}
+
+// stdio is a server's entry for a host that expands root. secret spells a variable of the user's environment.
+func (s Server) stdio(root string, secret func(name string) string) object {
+	entry := object{"command": s.Command.Under(root), "args": WordsUnder(root, s.Args)}
+	env := map[string]string{}
+	maps.Copy(env, s.Env)
+	if secret != nil {
+		for _, name := range s.RequiredEnv {
+			env[name] = secret(name)
+		}
+	}
+	if len(env) > 0 {
+		entry["env"] = env
+	}
+	return entry
+}
+
+// remote is the entry of a server with a URL, for a host that expands secrets in headers.
+func (s Server) remote(secret func(name string) string) object {
+	entry := object{"url": s.URL}
+	if s.BearerTokenEnv != "" {
+		entry["headers"] = object{"Authorization": "Bearer " + secret(s.BearerTokenEnv)}
+	}
+	return entry
 }

@@ -1,0 +1,39 @@
+// The start of a hook. What this file imports statically is the thin client of the shared runtime.
+// The request path and the route load only when the route runs in this process.
+
+import type { EventName } from 'agent-bundle';
+import { type Artifact, openArtifact } from '../artifact/artifact.ts';
+import type { Entry } from '../artifact/entry.ts';
+import { deliver } from '../shared/deliver.ts';
+import { type Answer, neutralAnswer } from './answer.ts';
+import { readPayload } from './payload.ts';
+import { openReply, type Reply, refuseBlindly } from './reply.ts';
+import { type Hook, hookOf, policyFor } from './table.ts';
+
+export function start(entry: Entry): void {
+  const event = entry.name.replace('hooks/', '').replace('-', '/') as EventName;
+  let artifact: Artifact;
+  let hook: Hook;
+  let reply: Reply;
+  try {
+    artifact = openArtifact(entry);
+    hook = hookOf(artifact.table, event);
+    reply = openReply(event, hook);
+  } catch (error) {
+    refuseBlindly(entry, event, error);
+  }
+  answer(artifact, event, hook, reply).then(reply.finish, reply.fail);
+}
+
+async function answer(artifact: Artifact, event: EventName, hook: Hook, reply: Reply): Promise<Answer> {
+  const native = await readPayload(process.stdin);
+  const policy = policyFor(hook, native);
+  const shared = await deliver(artifact, { event, native }, policy?.runtime);
+  if (shared || !policy) {
+    return shared ?? neutralAnswer(hook);
+  }
+  // Node's cache of compiled code helps only the chunks that load after it is switched on.
+  (await import('node:module')).default.enableCompileCache?.();
+  const { runAlone } = await import('./standalone.ts');
+  return runAlone(artifact, { event, native }, reply);
+}

@@ -1,0 +1,102 @@
+// Runs one event in this process. A standalone hook, the shared runtime and tests all come through here.
+
+import type { AgentDocument } from '@agent-bundle/runtime';
+import type { CanonicalEvent, EventResult } from 'agent-bundle';
+import type { Artifact } from '../artifact/artifact.ts';
+import { mapStack } from '../artifact/stack.ts';
+import { errorOf } from '../document/document.ts';
+import { messageOf } from '../request/error.ts';
+import { invoke } from '../request/invoke.ts';
+import { type Answer, answerOf, failureAnswer, neutralAnswer, type Verdict } from './answer.ts';
+import { canonicalOf, type Runtime } from './canonical.ts';
+import { type Delivery, hookOf, type Policy, policyFor } from './table.ts';
+
+export interface EventRun extends Answer {
+  /** Both are absent when no route ran. */
+  canonical?: CanonicalEvent;
+  document?: AgentDocument;
+}
+
+export interface EventOptions {
+  runtime?: Runtime;
+  signal?: AbortSignal;
+}
+
+/** Gives the host's answer to a payload. It throws only when the artifact has no hook for the event. */
+export async function runEvent(
+  artifact: Artifact,
+  delivery: Delivery,
+  { runtime = 'standalone', signal }: EventOptions = {},
+): Promise<EventRun> {
+  const { event, native } = delivery;
+  const hook = hookOf(artifact.table, event);
+  const run: EventRun = {};
+  let fault: unknown;
+  try {
+    const policy = policyFor(hook, native);
+    if (!policy) {
+      return neutralAnswer(hook);
+    }
+    run.canonical = canonicalOf(artifact.table, delivery, runtime);
+    const props = { canonical: run.canonical, native };
+    run.document = await invoke(artifact, {
+      routeId: `event:${event}`,
+      surface: 'event',
+      props,
+      observed: { event: props },
+      signal,
+      defaultTimeoutMs: policy.timeoutMs,
+      onFault: (error) => {
+        fault = error;
+      },
+    });
+    return { ...run, ...answerOf(event, hook, verdictOf(run.document, policy)) };
+  } catch (error) {
+    return { ...run, ...failureAnswer(event, hook, messageOf(error) + placeOf(fault)) };
+  }
+}
+
+/** Holds a route to its policy. It throws for anything that a host should not be told. */
+function verdictOf(document: AgentDocument, policy: Policy): Verdict {
+  const failure = errorOf(document);
+  if (failure) {
+    throw new Error(failure.message);
+  }
+  const nodes = document.root.children;
+  if (nodes.some((node) => node.kind === 'text' && /^(allow|ask|deny)$/.test(node.text))) {
+    throw new Error("text decides nothing: return an object, such as { outcome: 'deny' }");
+  }
+  const context = nodes.flatMap((node) => (node.kind === 'context' ? node.text : [])).join('\n\n');
+  return { ...resultOf(document.value ?? { outcome: 'continue' }, policy), context };
+}
+
+function resultOf(value: unknown, policy: Policy): EventResult {
+  const { outcome, reason, updatedInput } = value as EventResult;
+  if (!policy.outcomes.includes(outcome)) {
+    const given = outcome === undefined ? 'no outcome' : `the outcome ${JSON.stringify(outcome)}`;
+    throw new Error(`its value has ${given}, and it may give only ${policy.outcomes.join(', ')}`);
+  }
+  // A denial stands, whatever else is wrong with it.
+  if (outcome === 'deny') {
+    return { outcome, reason: typeof reason === 'string' ? reason : JSON.stringify(reason ?? undefined) };
+  }
+  if (reason !== undefined && typeof reason !== 'string') {
+    throw new Error('its reason is not a string');
+  }
+  if (updatedInput !== undefined && !policy.rewrites) {
+    throw new Error('this event takes no updatedInput');
+  }
+  if (updatedInput !== undefined && Object.prototype.toString.call(updatedInput) !== '[object Object]') {
+    throw new Error('its updatedInput is not an object');
+  }
+  return { outcome, reason, updatedInput };
+}
+
+/** Where in the user's source an error was thrown. A hook has one line to say it in. */
+function placeOf(fault: unknown): string {
+  const error = fault as Error | null | undefined;
+  const stack = (error?.cause as Error | null | undefined)?.stack ?? error?.stack;
+  const frames = mapStack(String(stack)).matchAll(/^ +at (?:.* \()?(?:async )?(.+:\d+:\d+)\)?$/gm);
+  const own = [...frames].find(([, place = '']) => !/^(node:|file:|npm\/|routec\/)/.test(place));
+  return own ? `, at ${own[1]}` : '';
+}

@@ -1,0 +1,64 @@
+// The event table: how one host speaks, and each route's policy. The compiler's hosts package writes it.
+
+import type { EventName, EventOutcome } from 'agent-bundle';
+import type { JsonObject, Table } from '../artifact/entry.ts';
+
+export interface FieldPlace {
+  /** A path with dots. */
+  key: string;
+  decode?: 'json' | 'list' | 'positive' | 'patched' | 'firstPatched';
+}
+
+export interface Policy {
+  outcomes: EventOutcome[];
+  rewrites?: boolean;
+  onError: 'continue' | 'deny';
+  runtime: 'standalone' | 'shared' | 'shared-or-standalone';
+  /** A regular expression over the host's tool names. */
+  tools?: string;
+  timeoutMs: number;
+}
+
+/** A form holds the placeholders `$reason`, `$context` and `$input`. The host cannot do what has none. */
+export type AnswerForms = Partial<
+  Record<'allow' | 'ask' | 'deny' | 'rewrite' | 'allowRewrite' | 'context' | 'neutral', JsonObject>
+>;
+
+export interface Hook {
+  native: string;
+  fields: Record<string, FieldPlace[]>;
+  answers: AnswerForms;
+  sample: JsonObject;
+  /** Absent when the hook only keeps the lineage. */
+  route?: Policy;
+  deadlineMs: number;
+}
+
+/** One event as a host delivered it. */
+export interface Delivery {
+  event: EventName;
+  native: JsonObject;
+}
+
+export function hooksOf(table: Table): Partial<Record<EventName, Hook>> {
+  return table.events ?? {};
+}
+
+export function hookOf(table: Table, event: EventName): Hook {
+  const hook = hooksOf(table)[event];
+  if (!hook) {
+    throw new Error(`this build has no ${event} hook for ${table.host}`);
+  }
+  return hook;
+}
+
+/** The route's policy, if there is a route and its `tools` select this call. */
+export function policyFor({ route }: Hook, native: JsonObject): Policy | undefined {
+  if (route?.tools === undefined) {
+    return route;
+  }
+  if (typeof native.tool_name !== 'string') {
+    throw new Error('the payload has no tool_name');
+  }
+  return new RegExp(route.tools, 's').test(native.tool_name) ? route : undefined;
+}

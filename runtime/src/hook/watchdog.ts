@@ -1,0 +1,53 @@
+// A route that blocks its thread keeps the hook's own deadline from firing, and most hosts let a tool run
+// when a hook times out. So a second thread watches a guard.
+
+import { Worker } from 'node:worker_threads';
+import type { Reply } from './reply.ts';
+
+/** How long each step leaves the main thread to end the process by itself. */
+const patienceMs = 300;
+
+interface Watch {
+  waitMs: number;
+  patienceMs: number;
+  taken: Int32Array;
+  stdout: string;
+  stderr: string;
+}
+
+export function startWatchdog({ timeLeft, late, taken }: Reply): void {
+  const workerData: Watch = {
+    waitMs: timeLeft() + patienceMs,
+    patienceMs,
+    taken,
+    stdout: late.output ? `${JSON.stringify(late.output)}\n` : '',
+    stderr: `${late.problem}\n`,
+  };
+  const source = `(${watch})(require('node:worker_threads').workerData, require)`;
+  new Worker(source, { eval: true, workerData, execArgv: [], stdout: true, stderr: true }).unref();
+}
+
+/** Runs in the second thread, from its source text, so it uses nothing outside itself. */
+function watch(job: Watch, load: NodeJS.Require): void {
+  const sleep = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+  sleep(job.waitMs);
+  try {
+    const { writeSync }: typeof import('node:fs') = load('node:fs');
+    if (Atomics.exchange(job.taken, 0, 1) === 0) {
+      writeSync(1, job.stdout);
+      writeSync(2, job.stderr);
+    }
+    // Only the main thread can exit with 0, and only the inspector can interrupt its JavaScript.
+    const { Session }: typeof import('node:inspector') = load('node:inspector');
+    const session = new Session();
+    session.connectToMainThread();
+    const expression =
+      'process.stderr.destroy(); process.getBuiltinModule?.("fs").closeSync(2); process.reallyExit(0)';
+    session.post('Runtime.evaluate', { expression });
+    session.disconnect();
+    sleep(job.patienceMs);
+  } finally {
+    // It is stuck in a system call. The manifest has the host treat a hook that dies as a denial.
+    process.kill(process.pid, 'SIGKILL');
+  }
+}

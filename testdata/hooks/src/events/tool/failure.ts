@@ -1,0 +1,3 @@
+export { default } from '../../lib/obey.tsx';
+
+export const config = { targets: ['claude', 'cursor'] };
