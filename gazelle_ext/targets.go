@@ -183,13 +183,9 @@ func (p *plan) describeRoute(r *route, settings *target) {
 
 // addPeers adds the packages that the entry generated for a route imports.
 func (p *plan) addPeers(routes *target, r *route) {
-	peers := convention.Peers(r.Route)
-	traits := r.module.traits
-	if traits&rendersJSX != 0 && r.Kind != convention.App {
-		peers = append(peers, convention.JSXPeers...)
-	}
+	required, possible := p.peers(r)
 	var missing []string
-	for _, name := range peers {
+	for _, name := range required {
 		if p.addPackage(routes, r.project.dir, name) != nil {
 			missing = append(missing, name)
 		}
@@ -197,31 +193,33 @@ func (p *plan) addPeers(routes *target, r *route) {
 	if len(missing) > 0 {
 		p.reportPeers(routes.pkg, r, missing)
 	}
-	// These are needed only if the source turns out to use them, and then the build says so.
-	switch {
-	case r.Kind == convention.App && traits&rendersJSX != 0:
-		_ = p.addPackage(routes, r.project.dir, "react")
-		_ = p.addPackage(routes, r.project.dir, "react-dom")
-	case r.Kind != convention.App && traits&(importsZod|importsPackage) != 0:
-		_ = p.addPackage(routes, r.project.dir, "zod")
+	for _, name := range possible {
+		_ = p.addPackage(routes, r.project.dir, name) // if it is needed after all, the build says so
 	}
-	// A package may hold components, which cannot be seen before it is installed.
-	if r.Kind != convention.App && traits&importsPackage != 0 && p.declaresAll(r.project, convention.JSXPeers) {
-		for _, name := range convention.JSXPeers {
-			_ = p.addPackage(routes, r.project.dir, name)
-		}
+}
+
+// peers lists what a route's entry is sure to need, and what it may need. A
+// package can hold schemas and components, which cannot be seen before it is installed.
+func (p *plan) peers(r *route) (required, possible []string) {
+	required = convention.Peers(r.Route)
+	if r.Kind == convention.App {
+		return required, []string{"react", "react-dom"}
 	}
+	traits := r.module.traits
+	if traits&(importsZod|importsPackage) != 0 {
+		possible = append(possible, "zod")
+	}
+	if traits&rendersJSX != 0 || traits&importsPackage != 0 && p.declaresAll(r.project, convention.JSXPeers) {
+		required = append(required, convention.JSXPeers...)
+	}
+	return required, possible
 }
 
 // addFiles lists what is read but not imported.
 func (p *plan) addFiles(project *project) {
 	for _, r := range project.routes {
 		if template, ok := r.values["template"].(string); ok {
-			file := path.Join(path.Dir(r.file()), template)
-			if !p.repo.lists(file) {
-				file = path.Join(project.dir, template)
-			}
-			p.addFile(r.target, file)
+			p.addFile(r.target, path.Join(path.Dir(r.file()), template))
 		}
 		if r.Kind != convention.Skill {
 			continue
