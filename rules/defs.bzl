@@ -3,11 +3,11 @@
 Each rule's visibility defaults to the whole repository that calls it.
 """
 
-load("//rules/private:bundle.bzl", "bundle")
-load("//rules/private:contract.bzl", "contract_test", "contract_update")
-load("//rules/private:library.bzl", "library")
-load("//rules/private:project.bzl", "project")
-load("//rules/private:route.bzl", "route", "routes")
+load("//rules/private:bundle.bzl", bundle = "agent_bundle")
+load("//rules/private:contract.bzl", contract_test = "agent_contract_test", contract_update = "agent_contract_update")
+load("//rules/private:library.bzl", library = "agent_library")
+load("//rules/private:project.bzl", project = "agent_project")
+load("//rules/private:route.bzl", route = "agent_route", routes = "agent_routes")
 load("//rules/private/npm:node_modules.bzl", "node_modules")
 
 _REPOSITORY = ["//:__subpackages__"]
@@ -37,7 +37,13 @@ def agent_bundle(name, targets = ["portable"], visibility = _REPOSITORY, **kwarg
       visibility: of the bundle and of its hosts' targets.
       **kwargs: the other attributes.
     """
-    bundle(name = name, targets = targets, visibility = visibility, **kwargs)
+    bundle(
+        name = name,
+        committed_contract = native.glob(["contract.json"], allow_empty = True),
+        targets = targets,
+        visibility = visibility,
+        **kwargs
+    )
     for host in targets:
         native.filegroup(
             name = "{}.{}".format(name, host),

@@ -47,10 +47,14 @@ def _runner(ctx, graph, dist):
     script, runfiles = write_script(ctx, words, dist + [ctx.executable._routec] + ctx.files._node)
     return script, runfiles.merge(node.default_runfiles)
 
-bundle = rule(
+agent_bundle = rule(
     implementation = _bundle_impl,
     executable = True,
     attrs = TOOL | template("run.sh.tpl") | {
+        "committed_contract": attr.label_list(
+            doc = "Set by the macro. With it, an error about `contract.allow` can show what changed.",
+            allow_files = True,
+        ),
         "config": attr.label(doc = "agent-bundle.config.ts.", allow_single_file = True, mandatory = True),
         "deps": DEPS,
         "entries": attr.string_list(doc = "The entries that belong to no route: the hooks of `lineage: true`."),

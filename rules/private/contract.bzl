@@ -26,13 +26,13 @@ def _contract_update_impl(ctx):
     script, runfiles = write_script(ctx, {"built": built, "committed": ctx.file.contract}, [built])
     return [DefaultInfo(executable = script, runfiles = runfiles)]
 
-contract_test = rule(
+agent_contract_test = rule(
     implementation = _contract_test_impl,
     test = True,
     attrs = _ATTRS | TOOL | template("contract_test.sh.tpl"),
 )
 
-contract_update = rule(
+agent_contract_update = rule(
     implementation = _contract_update_impl,
     executable = True,
     attrs = _ATTRS | template("contract_update.sh.tpl"),

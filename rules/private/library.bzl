@@ -10,7 +10,7 @@ def _library_impl(ctx):
         collect(ctx, ctx.files.srcs, ctx.attr.deps),
     ]
 
-library = rule(
+agent_library = rule(
     implementation = _library_impl,
     attrs = {
         "deps": DEPS,

@@ -31,7 +31,7 @@ def _trim(ctx, manifest):
     run_stage(ctx, "RoutecTrim", "Reading %{input}", args, [manifest], [trimmed])
     return trimmed
 
-project = rule(
+agent_project = rule(
     implementation = _project_impl,
     attrs = TOOL | {
         "deps": attr.label_list(

@@ -32,7 +32,7 @@ def _route_impl(ctx):
         sources,
     ]
 
-route = rule(
+agent_route = rule(
     implementation = _route_impl,
     attrs = TOOL | {
         "deps": DEPS,
@@ -70,7 +70,7 @@ def _routes_impl(ctx):
         RoutesInfo(routes = members),
     ]
 
-routes = rule(
+agent_routes = rule(
     implementation = _routes_impl,
     attrs = {
         "deps": attr.label_list(doc = "The npm packages that the entries generated for these routes import."),

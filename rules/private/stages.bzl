@@ -49,7 +49,8 @@ def build_graph(ctx, routes, entries):
         args.add_all(["plan", name, plan])
 
     config = collect(ctx, [ctx.file.config], ctx.attr.deps + [ctx.attr.project])
-    sources = add_sources(args, [config], ctx.files.files + ctx.attr.project[ProjectInfo].srcs)
+    beside = ctx.files.files + ctx.files.committed_contract + ctx.attr.project[ProjectInfo].srcs
+    sources = add_sources(args, [config], beside)
     inputs = depset([route.analysis for route in routes], transitive = [sources])
     outputs = [out.graph, out.contract, out.types, out.materials] + out.plans.values()
     run_stage(ctx, "RoutecGraph", "Building the route graph of %{label}", args, inputs, outputs)
