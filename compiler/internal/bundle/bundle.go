@@ -28,6 +28,9 @@ func Entry(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
 	if problems := missingPeers(project, plan.Peers); problems != nil {
 		return Result{}, problems
 	}
+	if plan.Surface == graph.App {
+		return forBrowser(project, plan)
+	}
 	return forNode(project, plan, entrySource(plan))
 }
 

@@ -11,7 +11,7 @@ import (
 
 // neutralKeys are wording, or name the same thing in another way.
 var neutralKeys = []string{
-	"title", "description", "mimeType", "template", "aliases", "positionals", "timeoutMs",
+	"title", "description", "component", "mimeType", "template", "aliases", "positionals", "timeoutMs",
 	"name", "license", "compatibility", "metadata", "argument-hint",
 }
 

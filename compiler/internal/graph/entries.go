@@ -51,10 +51,10 @@ func (g *Graph) Entries() []*Entry {
 	var everywhere []*Route
 	for i := range g.Routes {
 		route := &g.Routes[i]
-		if route.Kind == convention.App || route.Kind == convention.View {
+		if route.Kind == convention.App {
 			add(convention.ServerEntry(route.ServerID), route)
 		}
-		for _, name := range convention.Entries(route.Identity(), route.Config) {
+		for _, name := range append(convention.Entries(route.Identity(), route.Config), viewEntries(route)...) {
 			switch {
 			case name == convention.EveryEntry:
 				everywhere = append(everywhere, route)

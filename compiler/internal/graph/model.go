@@ -75,12 +75,15 @@ type Route struct {
 
 // Provenance says where a route's declaration came from.
 type Provenance struct {
-	// Origin is "convention" when the route's path declares it, and "config" when the root config names its source.
+	// Origin is "convention" when the route's path declares it, "config" when the root config names its
+	// source, and "app" for a view.
 	Origin string `json:"origin"`
 	// Package is the third-party npm package that declares its config, as name@version.
 	Package string `json:"package,omitempty"`
 	// Zod is the version that turned its schemas into JSON Schema.
 	Zod string `json:"zod,omitempty"`
+	// Apps holds the ids of the Apps that import a view's contract.
+	Apps []string `json:"apps,omitempty"`
 	// Files is a skill's whole folder.
 	Files []string `json:"files,omitempty"`
 }

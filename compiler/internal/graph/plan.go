@@ -20,6 +20,8 @@ type Plan struct {
 	Zod bool `json:"zod,omitempty"`
 	// Peers are the npm packages that the generated code imports from the project.
 	Peers []string `json:"peers,omitempty"`
+	// Page is set for an App.
+	Page *Page `json:"page,omitempty"`
 }
 
 // PlannedRoute is a route that an entry may serve.
@@ -55,7 +57,7 @@ func (b *builder) plan(entry *Entry) Plan {
 	}
 	switch entry.Surface {
 	case App:
-		plan.Peers = convention.Peers(entry.Routes[0].Identity())
+		b.planPage(entry, &plan)
 		return plan
 	case MCP:
 		plan.Peers = convention.Peers(convention.Route{Server: entry.Server})

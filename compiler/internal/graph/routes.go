@@ -26,6 +26,7 @@ func (b *builder) addRoutes() {
 		}
 		b.graph.Routes = append(b.graph.Routes, route)
 	}
+	b.addViews()
 }
 
 // effectiveConfig adds the root config's defaults, and the URI that a route's path implies.
