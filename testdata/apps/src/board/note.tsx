@@ -1,0 +1,23 @@
+import {
+  defineAgentComponentContract,
+  fromJsonSchema,
+  observationContract,
+  useAgentComponent,
+} from 'agent-bundle/app';
+// zod is shared with ext-apps, and is reached here only through a lazy import.
+import { z } from 'zod';
+
+export const note = defineAgentComponentContract({
+  type: 'board.note',
+  description: 'A note that is loaded when it is first shown.',
+  observations: {
+    read: observationContract({ description: 'Read the note.', output: fromJsonSchema({ type: 'string' }) }),
+  },
+});
+
+const text = z.string().trim().parse(' Buy milk ');
+
+export default function Note() {
+  useAgentComponent(note, { observations: { read: { read: () => text } } });
+  return <p>{text}</p>;
+}

@@ -1,0 +1,1 @@
+export default () => [2, 3, 5];
