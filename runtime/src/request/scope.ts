@@ -1,8 +1,11 @@
 // What completes a request's context. It opens before the route runs and closes after it.
 
-import type { AgentInvocation, AgentRequestScope } from '@agent-bundle/runtime';
+import type { AgentIdentity, AgentInvocation, AgentRequestScope } from '@agent-bundle/runtime';
+import type { CanonicalEvent } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { Capability } from '../artifact/entry.ts';
+import { callerOf, identify, identityOf } from '../identity/identify.ts';
+import type { Store } from '../state/store.ts';
 
 /** What a surface saw of its caller. */
 export interface Observations {
@@ -14,7 +17,7 @@ export interface Observations {
     /** A tool call's arguments as they were sent. */
     readonly arguments?: unknown;
   };
-  readonly event?: { readonly canonical: unknown; readonly native: unknown };
+  readonly event?: { readonly canonical: CanonicalEvent; readonly native: unknown };
 }
 
 export interface Opening {
@@ -32,12 +35,65 @@ export interface Scope {
   close?(): void | Promise<void>;
 }
 
-/** Runs outside any request. When it throws, the request fails and nothing is closed. */
-export function openScope({ observed }: Opening): Scope | Promise<Scope> {
-  const name = observed.mcp?.clientInfo?.name;
-  const host: AgentRequestScope['host'] =
-    name === undefined
-      ? { state: 'unavailable', reason: 'the caller did not name itself' }
-      : { state: 'available', value: { name }, source: 'clientInfo' };
-  return { context: { host } };
+/** What a test puts in the place of the world. All else goes as it does in production. */
+export interface Injection {
+  /** Each axis that is given replaces the observed one. */
+  readonly identity?: Partial<AgentIdentity>;
+  /** Values by key. These providers are not loaded; the others run. */
+  readonly providers?: Readonly<Record<string, unknown>>;
+  /** Keeps state and notices off the disk: in `store`, or else in memory that lasts as long as the artifact. */
+  readonly state?: { readonly initial?: unknown; readonly store?: Store };
+}
+
+/** What every request of an artifact shares. */
+interface Plan {
+  /** In order of name. */
+  readonly providers: readonly Capability[];
+  /** Whether any request needs more than its own identity. */
+  readonly isPlain: boolean;
+  readonly injection: Injection;
+}
+
+const plans = new WeakMap<Artifact, Plan>();
+const noProviders = Object.freeze({}) as AgentRequestScope['providers'];
+
+/** Applies to each later request of the artifact, on every surface. `state` is read by the first one only. */
+export function inject(artifact: Artifact, injection: Injection): void {
+  plans.set(artifact, { ...planOf(artifact), isPlain: false, injection });
+}
+
+/** Runs outside any request. When it throws, the request fails and nothing is left open. */
+export function openScope(opening: Opening): Scope | Promise<Scope> {
+  const plan = planOf(opening.artifact);
+  if (plan.isPlain) {
+    return { context: { ...identityOf(opening, callerOf(opening)), providers: noProviders } };
+  }
+  return openWhole(opening, plan);
+}
+
+async function openWhole(opening: Opening, { providers, injection }: Plan): Promise<Scope> {
+  const { artifact, capability } = opening;
+  let caller = callerOf(opening);
+  if (artifact.table.lineage) {
+    caller = await (await import('../lineage/locate.ts')).locate(opening, caller);
+  }
+  const identified = identify(opening, caller, injection.identity);
+  const listed = capability.config.providers?.map((name) => `provider:${name}`);
+  const wanted = providers.filter(({ id }) => listed?.includes(id) ?? true);
+  if (wanted.length === 0 && !artifact.routes.has('state')) {
+    return { context: { ...identified.identity, providers: noProviders } };
+  }
+  return (await import('../providers/mount.ts')).mountScope(opening, identified, wanted, injection);
+}
+
+function planOf(artifact: Artifact): Plan {
+  let plan = plans.get(artifact);
+  if (!plan) {
+    // From the table, so that a provider whose code is from another build fails its requests.
+    const providers = artifact.table.routes.filter(({ kind }) => kind === 'provider');
+    const isPlain = providers.length === 0 && !artifact.routes.has('state') && !artifact.table.lineage;
+    plan = { providers, isPlain, injection: {} };
+    plans.set(artifact, plan);
+  }
+  return plan;
 }

@@ -1,0 +1,73 @@
+// Who a hook's payload says it is from.
+
+import { isAbsolute, sep } from 'node:path';
+import type { CanonicalEvent, EventPayload } from 'agent-bundle';
+import type { Caller } from './identify.ts';
+import { available, textIn, unavailable } from './observed.ts';
+import { worktreeOf } from './workspace.ts';
+
+/** The agent that an event is about, in the host's own ids. It is JSON, since it may cross to the runtime. */
+export interface Sighting {
+  readonly event: string;
+  readonly host: string;
+  /** The root's id, except on Cursor, where each subagent has a new one. */
+  readonly session?: string;
+  readonly agent?: string;
+  readonly agentType?: string;
+  readonly workspace?: string;
+  /** Cursor: the conversation that started this subagent. */
+  readonly parentSession?: string;
+  /** Cursor: the tool call that started this subagent. */
+  readonly spawnCall?: string;
+  /** Cursor: the conversation of the subagent that stops. */
+  readonly childSession?: string;
+}
+
+export function sightingOf(canonical: CanonicalEvent, native: unknown): Sighting {
+  const text = (name: keyof EventPayload) => textIn(canonical.payload[name]?.value);
+  const { parent_tool_call_id, child_conversation_id } = Object(native);
+  const directory = directoryOf(text('cwd'), canonical.payload.workspaceRoots?.value);
+  return {
+    event: canonical.event,
+    host: canonical.provenance.host,
+    session: text('sessionId'),
+    agent: text('agentId'),
+    agentType: text('agentType'),
+    workspace: directory && worktreeOf(directory),
+    parentSession: text('parentSessionId'),
+    spawnCall: canonical.event === 'agent/start' ? text('toolUseId') : textIn(parent_tool_call_id),
+    childSession: textIn(child_conversation_id),
+  };
+}
+
+/** Cursor sends `cwd` only with some events, so its roots decide, and `cwd` only chooses among them. */
+function directoryOf(cwd: string | undefined, sent: unknown): string | undefined {
+  const isPath = (value: unknown): value is string => typeof value === 'string' && isAbsolute(value);
+  const roots = Array.isArray(sent) ? sent.filter(isPath) : [];
+  return (
+    roots.find((root) => `${cwd}${sep}`.startsWith(root + sep)) ?? roots[0] ?? (isPath(cwd) ? cwd : undefined)
+  );
+}
+
+export function hookCaller({ host, session, agent, workspace }: Sighting): Caller {
+  const told = {
+    host: available({ name: host }, 'hook'),
+    session: session ? available({ sessionId: session }, 'hook') : unavailable('the event has no session'),
+    workspace: workspace
+      ? available({ root: workspace }, 'hook')
+      : unavailable('the event names no directory'),
+  };
+  if (!session) {
+    return { ...told, lineage: unavailable('the event has no session') };
+  }
+  if (host === 'cursor') {
+    const lineage = unavailable(
+      'Cursor does not say whether a conversation is a subagent: set lineage: true',
+    );
+    return { ...told, lineage, conversation: agent ?? session };
+  }
+  const lineage = agent
+    ? unavailable("the host does not name a subagent's parent: set lineage: true")
+    : available({ conversation: session, root: session, depth: 0 }, 'hook');
+  return { ...told, lineage, conversation: agent ?? session, root: session };
+}

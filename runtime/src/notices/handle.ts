@@ -1,0 +1,44 @@
+// A request's notices. Opening them for an event is the admission.
+
+import type { AgentNoticeDelivery, AgentNoticesHandle } from '@agent-bundle/runtime';
+import type { Principal } from '../identity/identify.ts';
+import { checkKey } from '../state/json.ts';
+import type { Store } from '../state/store.ts';
+import { draftOf } from './draft.ts';
+import * as ledger from './ledger.ts';
+
+/** `invocation` is an event's idempotency key. Other requests have none, and admit nothing. */
+export async function openNotices(
+  store: Store,
+  principal: Principal,
+  invocation?: string,
+): Promise<AgentNoticesHandle> {
+  const deliveries = admit(store, principal, invocation);
+  // A store that cannot be used fails the route that reads its notices, and not a guard that has none.
+  await deliveries.catch(() => {});
+  return Object.freeze({
+    async publish(input, options) {
+      const key = checkKey(options?.idempotencyKey, 'idempotencyKey', 'invalid-notice');
+      const draft = draftOf(input);
+      return store.write((writer) => ledger.publish(writer, principal, draft, key));
+    },
+    inbox: async () => store.read((reader) => ledger.inbox(reader, principal)),
+    published: async () => store.read((reader) => ledger.published(reader, principal)),
+    read: () => deliveries,
+    acknowledge: async (id) => store.write((writer) => ledger.acknowledge(writer, principal, id)),
+    withdraw: async (id) => store.write((writer) => ledger.withdraw(writer, principal, id)),
+  } satisfies AgentNoticesHandle);
+}
+
+async function admit(
+  store: Store,
+  principal: Principal,
+  invocation?: string,
+): Promise<AgentNoticeDelivery[]> {
+  if (invocation === undefined || !store.exists()) {
+    return [];
+  }
+  // Most events have nothing waiting, and need no write lock to find that out.
+  const waiting = await store.read((reader) => ledger.admissible(reader, principal, invocation));
+  return waiting.length === 0 ? [] : store.write((writer) => ledger.admit(writer, principal, invocation));
+}

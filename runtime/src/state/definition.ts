@@ -1,0 +1,127 @@
+// Reads what `state.ts` exports, and makes the states that it describes.
+
+import type { StateDefinition } from '@agent-bundle/runtime/state';
+import { messageOf, RequestError } from '../request/error.ts';
+import { describeIssues } from '../schema/issues.ts';
+import { isLiteralSchema } from '../schema/literal.ts';
+import { checkerOf, type Schema } from '../schema/schema.ts';
+import { exactJson } from './json.ts';
+import type { Head } from './store.ts';
+
+export interface Definition extends Pick<StateDefinition, 'id' | 'lifetime' | 'initial' | 'migrations'> {
+  readonly version: number;
+  readonly check: Schema['check'];
+  readonly events: ReadonlyMap<string, Schema['check']>;
+  reduce(state: unknown, event: { name: string; payload: unknown }): unknown;
+}
+
+const lifetimes = ['request', 'process', 'workspace-durable'];
+export const largestState = 16 * 1024 * 1024;
+
+export async function readDefinition(exported: unknown, source: string): Promise<Definition> {
+  const declared = exported as StateDefinition;
+  const problem = findProblem(declared);
+  if (problem) {
+    throw new RequestError('invalid-state-definition', `${source}: ${problem}.`);
+  }
+  const events = new Map<string, Schema['check']>();
+  for (const [name, schema] of Object.entries(declared.events)) {
+    events.set(name, await checkerOf(schema));
+  }
+  return { ...declared, version: declared.version ?? 1, check: await checkerOf(declared.schema), events };
+}
+
+function findProblem(declared: StateDefinition): string | undefined {
+  if (typeof declared !== 'object' || declared === null) {
+    return 'the default export must be defineState({…})';
+  }
+  const { id, lifetime, schema, events, reduce, version = 1, migrations = {} } = declared;
+  const badEvent = Object.keys(events ?? {}).find((name) => !isSchema(events[name]));
+  const badMigration = Object.entries(migrations).find(
+    ([to, migrate]) => typeof migrate !== 'function' || !(Number(to) >= 2 && Number(to) <= version),
+  );
+  const rules: [holds: boolean, problem: string][] = [
+    [typeof id === 'string' && id !== '', 'id must be a string that is not empty'],
+    [lifetimes.includes(lifetime), `lifetime must be one of ${lifetimes.join(', ')}`],
+    [isSchema(schema), 'schema must be a zod or fromJsonSchema schema'],
+    [typeof events === 'object' && events !== null, 'events must map names to schemas'],
+    [badEvent === undefined, `events.${badEvent} must be a zod or fromJsonSchema schema`],
+    [typeof reduce === 'function', 'reduce must be a function'],
+    [Number.isSafeInteger(version) && version >= 1, 'version must be a whole number from 1'],
+    [
+      badMigration === undefined,
+      `migrations[${badMigration?.[0]}] must be a function, under the version that it leads to: from 2 up to version, which is ${version}`,
+    ],
+  ];
+  return rules.find(([holds]) => !holds)?.[1];
+}
+
+function isSchema(value: unknown): boolean {
+  return isLiteralSchema(value) || '~standard' in Object(value);
+}
+
+/** The state that a head holds, at the definition's version. With no head, it is the initial one. */
+export function stateOf(definition: Definition, head: Head | undefined): unknown {
+  const { id, version } = definition;
+  if (!head) {
+    return JSON.parse(encodeState(definition, definition.initial, 'The initial state'));
+  }
+  if (head.version > version) {
+    throw new RequestError(
+      'state-too-new',
+      `The stored state "${id}" has version ${head.version}, and this build knows version ${version}. Upgrade the plugin. Nothing was changed.`,
+    );
+  }
+  let state: unknown = JSON.parse(head.json);
+  if (head.version === version) {
+    return conform(
+      definition,
+      state,
+      'The stored state',
+      ' If the shape changed, raise version and add a migration.',
+    );
+  }
+  for (let to = head.version + 1; to <= version; to++) {
+    state = migrate(definition, state, to);
+  }
+  return JSON.parse(encodeState(definition, state, `The state migrated to version ${version}`));
+}
+
+function migrate({ id, migrations }: Definition, state: unknown, to: number): unknown {
+  try {
+    const step = migrations?.[to];
+    if (!step) {
+      throw new Error(`migrations[${to}] is missing`);
+    }
+    return step(state);
+  } catch (cause) {
+    throw new RequestError(
+      'migration-failed',
+      `The state "${id}" could not be migrated to version ${to}, and stays as it was: ${messageOf(cause)}`,
+      { cause },
+    );
+  }
+}
+
+/** The JSON to store for a state, which must match the schema. */
+export function encodeState(definition: Definition, state: unknown, what: string): string {
+  return exactJson(conform(definition, state, what), what, 'invalid-state', largestState);
+}
+
+function conform(definition: Definition, state: unknown, what: string, hint = ''): unknown {
+  const checked = state instanceof Promise ? state : definition.check(state);
+  if (checked instanceof Promise) {
+    checked.catch(() => {});
+    throw new RequestError(
+      'invalid-state',
+      `${what} is not ready at once: reduce, migrations and the state's schema must not be async.`,
+    );
+  }
+  if (checked.issues) {
+    throw new RequestError(
+      'invalid-state',
+      `${what} does not match the schema: ${describeIssues(checked.issues)}.${hint}`,
+    );
+  }
+  return checked.value;
+}

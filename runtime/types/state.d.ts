@@ -1,0 +1,160 @@
+// The project's state, and the notices that are kept beside it.
+
+declare module '@agent-bundle/runtime/state' {
+  import type { SchemaInput, SchemaOutput } from 'agent-bundle';
+
+  export type StateLifetime = 'request' | 'process' | 'workspace-durable';
+
+  /** What `reduce` receives: one of the events, with its payload checked. */
+  export type StateEvent<Events> = {
+    [Name in keyof Events & string]: { readonly name: Name; readonly payload: SchemaOutput<Events[Name]> };
+  }[keyof Events & string];
+
+  export interface StateDefinition<Schema = object, Events = Readonly<Record<string, object>>> {
+    /** Names the stored state. Another id starts from `initial`. */
+    readonly id: string;
+    readonly lifetime: StateLifetime;
+    /** A zod or `fromJsonSchema` schema of plain JSON. */
+    readonly schema: Schema;
+    readonly initial: NoInfer<SchemaInput<Schema>>;
+    /** Each event's payload schema, by name. */
+    readonly events: Events;
+    /** Pure and synchronous. */
+    reduce(state: SchemaOutput<Schema>, event: StateEvent<Events>): NoInfer<SchemaInput<Schema>>;
+    /** The version of the state's shape. By default, 1. */
+    readonly version?: number;
+    /** By the version that each leads to: `2` takes a state of version 1. Pure and synchronous. */
+    readonly migrations?: Readonly<Record<number, StateMigration>>;
+  }
+
+  /** A method, so that a migration may declare the old shape that it takes. */
+  type StateMigration = { migrate(previous: unknown): unknown }['migrate'];
+
+  /** Types the default export of `state.ts`. */
+  export function defineState<Schema extends object, Events extends Readonly<Record<string, object>>>(
+    definition: StateDefinition<Schema, Events>,
+  ): StateDefinition<Schema, Events>;
+}
+
+declare module '@agent-bundle/runtime' {
+  import type { StateLifetime } from '@agent-bundle/runtime/state';
+  import type { SchemaInput, SchemaOutput } from 'agent-bundle';
+
+  type ProjectState = AgentBundleState extends { module: { default: { schema: infer Schema } } }
+    ? SchemaOutput<Schema>
+    : unknown;
+
+  type ProjectEvents = AgentBundleState extends { module: { default: { events: infer Events } } }
+    ? { [Name in keyof Events]: SchemaInput<Events[Name]> }
+    : Record<string, unknown>;
+
+  export interface AgentStateSnapshot<State = ProjectState> {
+    /** How many events have been applied. */
+    readonly revision: number;
+    readonly state: State;
+  }
+
+  export interface AgentDispatchOptions {
+    /** Names this change. Sending it again changes nothing; sending it with another event is a conflict. */
+    readonly idempotencyKey: string;
+    /** Refuses the event unless the state is still at this revision. */
+    readonly expectedRevision?: number;
+  }
+
+  export interface AgentStateHandle<State = ProjectState, Events = ProjectEvents> {
+    readonly lifetime: StateLifetime;
+    read(): Promise<AgentStateSnapshot<State>>;
+    /** Applies an event. When the promise resolves, durable state is on disk. */
+    dispatch<Name extends keyof Events & string>(
+      name: Name,
+      payload: Events[Name],
+      options: AgentDispatchOptions,
+    ): Promise<AgentStateSnapshot<State> & { readonly replayed: boolean }>;
+  }
+
+  export type AgentNoticeState = 'pending' | 'attempted' | 'acknowledged' | 'expired' | 'withdrawn';
+
+  export type AgentNoticePriority = 'low' | 'normal' | 'high';
+
+  /** Every axis that is stated must match the caller's identity. */
+  export interface AgentNoticeRecipient {
+    readonly host?: { readonly name: string };
+    readonly session?: { readonly sessionId: string };
+    readonly workspace?: { readonly root: string };
+    readonly conversation?: string;
+    readonly root?: string;
+  }
+
+  export interface AgentNoticeInput {
+    /** A document, or a string for a document of that text. */
+    readonly content: AgentDocument | string;
+    /** An axis is the value that the request holds, or just the string in it. */
+    readonly recipient: {
+      readonly [Axis in keyof AgentNoticeRecipient]: AgentNoticeRecipient[Axis] | string;
+    };
+    /** By default, `normal`. */
+    readonly priority?: AgentNoticePriority;
+    /** While a notice with this key and recipient is open, no second one is made. */
+    readonly dedupeKey?: string;
+    /** A date, its ISO text or its milliseconds. By default, seven days from now. */
+    readonly expiresAt?: Date | string | number;
+    /** How many events may deliver it. By default, 1. */
+    readonly retryBudget?: number;
+  }
+
+  /** The record of one attempt to deliver a notice. */
+  export interface AgentNoticeReceipt {
+    /** Counted from 1. */
+    readonly attempt: number;
+    readonly attemptedAt: string;
+    /** The `idempotencyKey` of the event that admitted it. */
+    readonly invocation: string;
+  }
+
+  /** A notice without its content, which only the recipient may read. */
+  export interface AgentPublishedNotice {
+    readonly id: string;
+    readonly state: AgentNoticeState;
+    readonly recipient: AgentNoticeRecipient;
+    readonly priority: AgentNoticePriority;
+    readonly dedupeKey?: string;
+    readonly createdAt: string;
+    readonly expiresAt: string;
+    readonly retryBudget: number;
+    readonly attempts: readonly AgentNoticeReceipt[];
+  }
+
+  export interface AgentNotice extends AgentPublishedNotice {
+    readonly content: AgentDocument;
+  }
+
+  export interface AgentNoticeDelivery {
+    readonly notice: AgentNotice;
+    readonly receipt: AgentNoticeReceipt;
+  }
+
+  export interface AgentNoticesHandle {
+    publish(
+      notice: AgentNoticeInput,
+      options: { readonly idempotencyKey: string },
+    ): Promise<{
+      readonly notice: AgentPublishedNotice;
+      readonly replayed: boolean;
+      readonly deduped: boolean;
+    }>;
+    /** The caller's pending and attempted notices, by priority and then age. It spends no attempt. */
+    inbox(): Promise<readonly AgentNotice[]>;
+    /** What the caller published, oldest first. */
+    published(): Promise<readonly AgentPublishedNotice[]>;
+    /** What this event admitted. Other requests admit nothing. */
+    read(): Promise<readonly AgentNoticeDelivery[]>;
+    /** For the recipient. */
+    acknowledge(id: string): Promise<AgentPublishedNotice>;
+    /** For the publisher. */
+    withdraw(id: string): Promise<AgentPublishedNotice>;
+  }
+}
+
+/** The project's `state.ts`, as `module`. The generated `routes.d.ts` fills it in. */
+// biome-ignore lint/suspicious/noEmptyInterface: generated declarations merge into it
+interface AgentBundleState {}
