@@ -1,7 +1,7 @@
 // The live tree, as the shared runtime uses it. A process that finds no runtime calls the same two functions.
 
-import type { CanonicalEvent } from 'agent-bundle';
 import { join } from 'node:path';
+import type { CanonicalEvent } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import { environmentOf } from '../identity/environment.ts';
 import { sightingOf } from '../identity/hook.ts';

@@ -6,9 +6,9 @@ import type { Caller } from '../identity/identify.ts';
 import { turnOf } from '../identity/mcp.ts';
 import { available, known, textIn, unavailable } from '../identity/observed.ts';
 import type { Opening } from '../request/scope.ts';
+import { askShared } from '../shared/ask.ts';
 import { digestOfValue } from '../state/json.ts';
 import type { Answer, Question } from './answer.ts';
-import { askShared } from '../shared/ask.ts';
 
 export async function locate(opening: Opening, caller: Caller): Promise<Caller> {
   const question = questionOf(opening);

@@ -1,7 +1,7 @@
 // Applies one event to the tree.
 
 import type { CanonicalEvent } from 'agent-bundle';
-import { type Sighting } from '../identity/hook.ts';
+import type { Sighting } from '../identity/hook.ts';
 import { textIn } from '../identity/observed.ts';
 import { repositoryOf } from '../identity/workspace.ts';
 import { digestOfValue } from '../state/json.ts';
