@@ -57,7 +57,7 @@ func (a *app) build(dir, out string) error {
 		}
 	}
 	a.summarize(result, out)
-	return nil
+	return a.sayHowToInstall(result.Graph, out)
 }
 
 // checkReplaceable refuses to delete a directory that is not an earlier build.

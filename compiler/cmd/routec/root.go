@@ -26,6 +26,7 @@ func rootCommand(app *app) *cobra.Command {
 		callCommand(app),
 		checkCommand(app),
 		contractCommand(app),
+		hookCommand(app),
 		inspectCommand(app),
 		signCommand(app),
 		typesCommand(app),

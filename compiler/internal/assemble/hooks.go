@@ -20,7 +20,7 @@ func Hooks(g *graph.Graph, host *hosts.Host) map[string]hosts.Hook {
 	hooks := map[string]hosts.Hook{}
 	for _, event := range convention.Events {
 		config, routed := configs[event]
-		lineage := g.Plugin.Lineage && slices.Contains(convention.LineageEvents, event) && host.Sample(event) != nil
+		lineage := g.Plugin.Lineage && slices.Contains(convention.LineageEvents, event) && host.Has(event)
 		if routed || lineage {
 			hooks[event] = host.Hook(hosts.HookUse{Event: event, Config: config, Lineage: lineage, Shared: shared})
 		}

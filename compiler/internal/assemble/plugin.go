@@ -9,20 +9,12 @@ import (
 	"github.com/routec/routec/compiler/internal/hosts"
 )
 
-// stateEnv decides where durable state lives. A server must see the same values as the hooks do.
-var stateEnv = []string{"ROUTEC_STATE_DIR", "XDG_STATE_HOME"}
-
 // plugin is this host's share of the graph, in the terms that its manifests need.
 func (t *target) plugin() hosts.Plugin {
 	identity := t.graph.Plugin
 	plugin := hosts.Plugin{Name: identity.Name, Version: identity.Version, Description: identity.Description}
-	hasState := slices.ContainsFunc(t.graph.Routes, func(route graph.Route) bool { return route.Kind == convention.State })
 	for _, server := range t.servers() {
-		launch := Launch(server)
-		if hasState && server.Mode == convention.ModeRoutes {
-			launch.OptionalEnv = stateEnv
-		}
-		plugin.Servers = append(plugin.Servers, launch)
+		plugin.Servers = append(plugin.Servers, Launch(server))
 	}
 	for _, event := range convention.Events {
 		if hook, found := t.hooks[event]; found {
@@ -41,7 +33,7 @@ func (t *target) servers() []graph.Server {
 // Launch says how a server is started from a target's directory, or where it is reached.
 func Launch(server graph.Server) hosts.Server {
 	launch := hosts.Server{
-		Name: server.ID, Env: server.Env, RequiredEnv: server.RequiredEnv,
+		Name: server.ID, Env: server.Env, RequiredEnv: server.RequiredEnv, Generated: server.Mode == convention.ModeRoutes,
 		URL: server.URL, BearerTokenEnv: server.BearerTokenEnv,
 	}
 	// A word that names a shipped file is a path, and must still lead there from any working directory.

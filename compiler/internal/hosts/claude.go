@@ -8,23 +8,23 @@ import (
 const claudeRoot = "${CLAUDE_PLUGIN_ROOT}"
 
 var claude = Host{
-	Name:          "claude",
-	Title:         "Claude Code",
-	mcpFile:       ".mcp.json",
-	apps:          degraded("Claude Code shows a tool's text, and no Apps"),
-	PassesSecrets: true,
-	events:        claudeEvents,
-	toolClasses: map[string][]string{
-		"shell":      {"Bash", "PowerShell"},
-		"file.read":  {"Read", "Grep"},
-		"file.write": {"Write", "Edit", "MultiEdit", "NotebookEdit"},
-		"mcp":        {"mcp__.*"},
-		"agent":      {"Agent", "Task"},
+	Name:    "claude",
+	Title:   "Claude Code",
+	mcpFile: ".mcp.json",
+	apps:    degraded("Claude Code shows a tool's text, and no Apps"),
+	events:  claudeEvents,
+	toolClasses: map[string]toolClass{
+		"shell":      tools(shellInput, "Bash", "PowerShell"),
+		"file.read":  tools(readInput, "Read", "Grep"),
+		"file.write": tools(writeInput, "Write", "Edit", "MultiEdit", "NotebookEdit"),
+		"mcp":        tools(object{}, "mcp__.*__.*"),
+		"agent":      tools(agentInput, "Agent", "Task"),
 	},
 	toolName: func(plugin, server, tool string) string {
 		return strings.ReplaceAll("mcp__plugin_"+plugin+"_"+server+"__"+tool, ".", "_")
 	},
 	maxToolName: 64,
+	MergesTools: true,
 	manifests:   claudeManifests,
 	server:      claudeServer,
 	hooksFile:   nestedHooksFile(claudeHandler),
@@ -100,8 +100,8 @@ var claudeEvents = map[string]event{
 		limit:  "sees only the agent's own edits",
 		only:   "file.write",
 		fields: with(claudeTurn, toolUseID,
-			sends("toolName", "tool_name", "Write"),
-			sends("toolInput", "tool_input", object{"file_path": sampleFile, "content": "# Notes\n"}),
+			sends("toolName", "tool_name", nil),
+			sends("toolInput", "tool_input", nil),
 			sends("", "tool_response", object{"filePath": sampleFile}),
 			sends("filePath", "tool_input.file_path", nil),
 			sends("filePath", "tool_input.notebook_path", nil),

@@ -6,23 +6,23 @@ import (
 )
 
 var codex = Host{
-	Name:          "codex",
-	Title:         "Codex",
-	mcpFile:       ".mcp.json",
-	apps:          degraded("Codex's command line shows a tool's text, and no Apps"),
-	PassesSecrets: true,
-	events:        codexEvents,
+	Name:    "codex",
+	Title:   "Codex",
+	mcpFile: ".mcp.json",
+	apps:    degraded("Codex's command line shows a tool's text, and no Apps"),
+	events:  codexEvents,
 	// Codex reads files through its shell, so it has no file.read.
-	toolClasses: map[string][]string{
-		"shell":      {"Bash"},
-		"file.write": {"apply_patch"},
-		"mcp":        {"mcp__.*"},
-		"agent":      {"Agent", "spawn_agent"},
+	toolClasses: map[string]toolClass{
+		"shell":      tools(shellInput, "Bash"),
+		"file.write": tools(patchInput, "apply_patch"),
+		"mcp":        tools(object{}, "mcp__.*__.*"),
+		"agent":      tools(agentInput, "spawn_agent", "Agent"),
 	},
 	toolName: func(_, server, tool string) string {
 		return strings.NewReplacer("-", "_", ".", "_").Replace("mcp__" + server + "__" + tool)
 	},
 	maxToolName: 64,
+	MergesTools: true,
 	manifests:   codexManifests,
 	server:      codexServer,
 	hooksFile:   nestedHooksFile(codexHandler),
@@ -95,8 +95,8 @@ var codexEvents = map[string]event{
 		limit:  "sees only the agent's own edits",
 		only:   "file.write",
 		fields: with(codexTurn, toolUseID,
-			sends("toolName", "tool_name", "apply_patch"),
-			sends("toolInput", "tool_input", object{"command": "*** Begin Patch\n*** Add File: notes.md\n+# Notes\n*** End Patch\n"}),
+			sends("toolName", "tool_name", nil),
+			sends("toolInput", "tool_input", nil),
 			sends("", "tool_response", "Success."),
 			sends("filePath", "tool_input.command", nil).decoded("firstPatched"),
 			sends("filePaths", "tool_input.command", nil).decoded("patched"),
@@ -126,7 +126,12 @@ func codexServer(server Server) object {
 	}
 	entry := server.stdio(".", nil)
 	entry["cwd"] = "."
-	if names := slices.Concat(server.RequiredEnv, server.OptionalEnv); len(names) > 0 {
+	names := server.RequiredEnv
+	if server.Generated {
+		// Codex hides the environment from a server, which must still find the state that the hooks write.
+		names = slices.Concat(names, []string{"ROUTEC_STATE_DIR", "XDG_STATE_HOME"})
+	}
+	if len(names) > 0 {
 		entry["env_vars"] = names
 	}
 	return entry

@@ -1,5 +1,7 @@
 package hosts
 
+import "maps"
+
 const cursorRoot = "${CURSOR_PLUGIN_ROOT}"
 
 var cursor = Host{
@@ -7,15 +9,14 @@ var cursor = Host{
 	Title:         "Cursor",
 	mcpFile:       "mcp.json",
 	apps:          supported("Cursor shows MCP Apps"),
-	PassesSecrets: true,
 	events:        cursorEvents,
 	answersAlways: true,
-	toolClasses: map[string][]string{
-		"shell":      {"Shell"},
-		"file.read":  {"Read", "Grep"},
-		"file.write": {"Write", "Delete"},
-		"mcp":        {"MCP:.*"},
-		"agent":      {"Task"},
+	toolClasses: map[string]toolClass{
+		"shell":      tools(shellInput, "Shell"),
+		"file.read":  tools(readInput, "Read", "Grep"),
+		"file.write": tools(writeInput, "Write", "Delete"),
+		"mcp":        tools(object{}, "MCP:.*"),
+		"agent":      tools(agentInput, "Task"),
 	},
 	// Cursor limits the server's and the tool's names together, with nothing between them.
 	toolName: func(plugin, server, tool string) string {
@@ -33,7 +34,7 @@ var cursor = Host{
 
 var (
 	cursorWorkspace = []field{
-		sends("workspaceRoots", "workspace_roots", []string{SampleRoot}),
+		sends("workspaceRoots", "workspace_roots", []any{sampleRoot}),
 		sends("", "cursor_version", "3.18.25"),
 	}
 	cursorSession = with(cursorWorkspace,
@@ -41,12 +42,12 @@ var (
 		sends("sessionId", "session_id", nil),
 		sends("turnId", "generation_id", "sample-turn"),
 		sends("model", "model", "sample-model"),
-		sends("transcriptPath", "transcript_path", SampleRoot+"/transcript.jsonl"),
+		sends("transcriptPath", "transcript_path", sampleRoot+"/transcript.jsonl"),
 	)
 	cursorTool = with(cursorSession, toolUseID,
 		sends("toolName", "tool_name", "Shell"),
-		sends("toolInput", "tool_input", object{"command": "ls"}).decoded("json"),
-		sends("cwd", "cwd", SampleRoot),
+		sends("toolInput", "tool_input", shellInput).decoded("json"),
+		sends("cwd", "cwd", sampleRoot),
 	)
 	cursorSubagent = with(cursorSession,
 		sends("agentId", "subagent_id", "sample-agent"),
@@ -136,6 +137,12 @@ func cursorServer(server Server) object {
 	secret := func(name string) string { return "${env:" + name + "}" }
 	if server.URL != "" {
 		return server.remote(secret)
+	}
+	if server.Generated {
+		// Cursor tells a server its workspace in no other way.
+		env := map[string]string{"ROUTEC_WORKSPACE": "${workspaceFolder}"}
+		maps.Copy(env, server.Env)
+		server.Env = env
 	}
 	return server.stdio(cursorRoot, secret)
 }

@@ -39,17 +39,19 @@ type Host struct {
 	// mcpFile is where the host looks for a plugin's servers.
 	mcpFile string
 	apps    Capability
-	// PassesSecrets says that a manifest can ask the host for a variable of the user's environment.
-	PassesSecrets bool
+	// serverLimits says what the host's manifest cannot express of a server, if there is anything.
+	serverLimits func(Server) []Limit
 	// events holds the canonical events that the host has.
 	events map[string]event
 	// answersAlways says that a hook with nothing to say writes an empty object.
 	answersAlways bool
-	// toolClasses gives patterns for the host's own tools in each class that `tools` can name.
-	toolClasses map[string][]string
+	// toolClasses holds the host's own tools in each class that `tools` can name.
+	toolClasses map[string]toolClass
 	// toolName is what the host calls a tool, and maxToolName how long that may be.
 	toolName    func(plugin, server, tool string) string
 	maxToolName int
+	// MergesTools says that the tools of all servers share one space of such names.
+	MergesTools bool
 
 	// manifests gives the files that describe the plugin, and server one entry of mcpFile.
 	manifests func(Plugin) map[string]any

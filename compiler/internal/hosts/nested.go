@@ -19,8 +19,8 @@ func nestedHooksFile(handler func(Hook) object) func([]Hook) object {
 var (
 	sessionFields = []field{
 		sends("sessionId", "session_id", "sample-session"),
-		sends("cwd", "cwd", SampleRoot),
-		sends("transcriptPath", "transcript_path", SampleRoot+"/transcript.jsonl"),
+		sends("cwd", "cwd", sampleRoot),
+		sends("transcriptPath", "transcript_path", sampleRoot+"/transcript.jsonl"),
 		sends("agentId", "agent_id", nil),
 		sends("agentType", "agent_type", nil),
 	}
@@ -28,16 +28,14 @@ var (
 	toolUseID      = sends("toolUseId", "tool_use_id", "sample-call")
 	trigger        = sends("trigger", "trigger", "auto")
 	prompt         = sends("prompt", "prompt", "List the files here.")
-	shellCall      = []field{sends("toolName", "tool_name", "Bash"), sends("toolInput", "tool_input", object{"command": "ls"})}
+	shellCall      = []field{sends("toolName", "tool_name", "Bash"), sends("toolInput", "tool_input", shellInput)}
 	subagentFields = []field{sends("", "agent_id", "sample-agent"), sends("", "agent_type", "explorer")}
 	stopFields     = []field{
 		sends("reentry", "stop_hook_active", false),
 		sends("lastAssistantMessage", "last_assistant_message", "Done."),
 	}
-	agentTranscript = sends("agentTranscriptPath", "agent_transcript_path", SampleRoot+"/subagent.jsonl")
+	agentTranscript = sends("agentTranscriptPath", "agent_transcript_path", sampleRoot+"/subagent.jsonl")
 )
-
-const sampleFile = SampleRoot + "/notes.md"
 
 var block = object{"decision": "block", "reason": reasonText}
 

@@ -23,8 +23,8 @@ type Server struct {
 	Env     map[string]string
 	// RequiredEnv names the secrets that the host must pass on.
 	RequiredEnv []string
-	// OptionalEnv names further variables, for a host that hides the environment from a server.
-	OptionalEnv []string
+	// Generated says that the server runs routec's runtime, which reads variables of its own.
+	Generated bool
 
 	URL, BearerTokenEnv string
 }
@@ -51,6 +51,17 @@ func WordsUnder(root string, words []Word) []string {
 		args[i] = word.Under(root)
 	}
 	return args
+}
+
+// Limit is something that a server declares under Key, and that a host cannot honour.
+type Limit struct{ Key, Reason string }
+
+// ServerLimits lists what the host cannot honour of a server.
+func (h *Host) ServerLimits(server Server) []Limit {
+	if h.serverLimits == nil {
+		return nil
+	}
+	return h.serverLimits(server)
 }
 
 // Manifests gives the host's own files, as JSON values by path.

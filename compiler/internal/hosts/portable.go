@@ -1,20 +1,27 @@
 package hosts
 
-import "github.com/routec/routec/compiler/convention"
+import (
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/routec/routec/compiler/convention"
+)
 
 const portableSchemas = "https://agent-plugins.org/schemas/1.0.0/"
 
 // portable is the Agent Plugins 1.0 layout, which belongs to no one host.
 var portable = Host{
-	Name:        "portable",
-	Title:       "Agent Plugins",
-	mcpFile:     "mcp.json",
-	mcpHead:     object{"$schema": portableSchemas + "mcp.schema.json"},
-	apps:        supported("an MCP resource, shown by clients that have the Apps extension"),
-	toolName:    func(_, _, tool string) string { return tool },
-	maxToolName: convention.MaxName,
-	manifests:   portableManifests,
-	server:      portableServer,
+	Name:         "portable",
+	Title:        "Agent Plugins",
+	mcpFile:      "mcp.json",
+	mcpHead:      object{"$schema": portableSchemas + "mcp.schema.json"},
+	apps:         supported("an MCP resource, shown by clients that have the Apps extension"),
+	toolName:     func(_, _, tool string) string { return tool },
+	maxToolName:  convention.MaxName,
+	manifests:    portableManifests,
+	server:       portableServer,
+	serverLimits: portableLimits,
 	install: func(_, dir string, _ bool) []string {
 		return []string{"# Point a client that loads Agent Plugins 1.0 at " + dir}
 	},
@@ -34,4 +41,24 @@ func portableServer(server Server) object {
 	// The command alone is never expanded.
 	entry["type"], entry["command"] = "stdio", server.Command.Under(".")
 	return entry
+}
+
+func portableLimits(server Server) []Limit {
+	var limits []Limit
+	if len(server.RequiredEnv) > 0 {
+		limits = append(limits, Limit{"requiredEnv", "Agent Plugins cannot ask for a secret, so the client must be set up to pass on " + strings.Join(server.RequiredEnv, ", ")})
+	}
+	if server.BearerTokenEnv != "" {
+		limits = append(limits, Limit{"bearerTokenEnv", "Agent Plugins cannot name a token, so the client must be given it some other way"})
+	}
+	if address, err := url.Parse(server.URL); err == nil && address.Scheme == "http" &&
+		address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback() {
+		limits = append(limits, Limit{"url", "Agent Plugins clients refuse http:// except on loopback"})
+	}
+	for _, name := range []string{"PLUGIN_ROOT", "PLUGIN_DATA"} {
+		if _, set := server.Env[name]; set {
+			limits = append(limits, Limit{"env", "Agent Plugins clients set " + name + " themselves, and refuse a server that does"})
+		}
+	}
+	return limits
 }

@@ -6,6 +6,17 @@ import (
 	"strings"
 )
 
+// toolClass is the tools of one kind on one host.
+type toolClass struct {
+	// patterns match their names. The first, with any wildcard filled in, names the tool of a sample call.
+	patterns    []string
+	sampleInput object
+}
+
+func tools(sampleInput object, patterns ...string) toolClass {
+	return toolClass{patterns: patterns, sampleInput: sampleInput}
+}
+
 // noTool is a pattern that matches no name, in every host's dialect.
 const noTool = `^\b$`
 
@@ -25,7 +36,7 @@ func (h *Host) selected(selector string) []string {
 	if name, own := strings.CutPrefix(selector, h.Name+":"); own {
 		return []string{regexp.QuoteMeta(name)}
 	}
-	return h.toolClasses[selector]
+	return h.toolClasses[selector].patterns
 }
 
 // toolPattern is anchored, so that no host takes it for a list of names or finds it inside a longer name.
@@ -41,7 +52,7 @@ func (h *Host) toolPattern(selectors []string) string {
 	return "^(" + strings.Join(slices.Compact(patterns), "|") + ")$"
 }
 
-// ToolName is what the host calls a tool. Two tools with one such name cannot be told apart there.
+// ToolName is what the host calls a tool.
 func (h *Host) ToolName(plugin, server, tool string) string {
 	return h.toolName(plugin, server, tool)
 }

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/assemble"
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/hosts"
+)
+
+// hookRun is one use of `routec hook`.
+type hookRun struct {
+	event, host, out string
+	printSample      bool
+}
+
+func hookCommand(app *app) *cobra.Command {
+	var run hookRun
+	command := &cobra.Command{
+		Use:   "hook EVENT",
+		Short: "Run a built hook, and show what its host would be told",
+		Long: "Run a built hook on the host's payload from stdin, or on a sample if stdin is empty or a terminal, and print its answer.\n" +
+			"Durable state is thrown away afterwards, unless ROUTEC_STATE_DIR is set.",
+		Example: `  routec hook tool/before --host claude
+  routec hook tool/before --host codex --sample | jq '.tool_input.command = "rm -r build"' | routec hook tool/before --host codex`,
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: convention.Events,
+		RunE: func(_ *cobra.Command, args []string) error {
+			run.event = strings.TrimPrefix(args[0], "event:")
+			if err := run.check(); err != nil {
+				return err
+			}
+			return app.hook(run)
+		},
+	}
+	command.Flags().StringVar(&run.host, "host", "", "answer this `host`: claude, codex or cursor (default: the first that has the hook)")
+	command.Flags().StringVar(&run.out, "out", "dist", "the `directory` of the build")
+	command.Flags().BoolVar(&run.printSample, "sample", false, "print the sample payload, and run nothing")
+	return command
+}
+
+func (r hookRun) check() error {
+	if !slices.Contains(convention.Events, r.event) {
+		if meant, found := diag.Nearest(r.event, convention.Events); found {
+			return usagef("there is no event %q; did you mean %s?", r.event, meant)
+		}
+		return usagef("there is no event %q; use one of %s", r.event, strings.Join(convention.Events, ", "))
+	}
+	if r.host != "" && hosts.Named(r.host) == nil {
+		return usagef("there is no host %q; use claude, codex or cursor", r.host)
+	}
+	return nil
+}
+
+// locate finds a target that has the hook.
+func (r hookRun) locate(g *graph.Graph) (*hosts.Host, error) {
+	targets := slices.DeleteFunc(slices.Clone(g.Targets), func(target string) bool {
+		_, found := assemble.Hooks(g, hosts.Named(target))[r.event]
+		return !found
+	})
+	switch {
+	case len(targets) == 0:
+		return nil, fmt.Errorf("the build in %s has no %s hook; `routec inspect` lists the routes", r.out, r.event)
+	case r.host != "" && !slices.Contains(targets, r.host):
+		return nil, fmt.Errorf("the %s hook was built for %s, not for %s", r.event, strings.Join(targets, ", "), r.host)
+	}
+	return hosts.Named(cmp.Or(r.host, targets[0])), nil
+}
+
+func (a *app) hook(run hookRun) error {
+	g, err := builtGraph(run.out)
+	if err != nil {
+		return err
+	}
+	host, err := run.locate(g)
+	if err != nil {
+		return err
+	}
+	workspace, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	sample := assemble.Hooks(g, host)[run.event].SampleIn(workspace)
+	if run.printSample {
+		return a.printJSON(sample)
+	}
+	payload, err := a.payloadOr(sample)
+	if err != nil {
+		return err
+	}
+	answer, err := a.runHook(filepath.Join(run.out, host.Name, convention.HookEntry(run.event)+".mjs"), payload)
+	if err != nil {
+		return err
+	}
+	return a.printAnswer(host, bytes.TrimSpace(answer))
+}
+
+// runHook keeps a trial out of the user's real state, unless they name a state directory.
+func (a *app) runHook(file string, payload []byte) ([]byte, error) {
+	state, err := os.MkdirTemp("", "routec-hook-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(state)
+	ctx, stop := interruptible()
+	defer stop()
+	node := exec.CommandContext(ctx, "node", "--", file)
+	node.Env = append(os.Environ(), "ROUTEC_STATE_DIR="+cmp.Or(os.Getenv("ROUTEC_STATE_DIR"), state))
+	node.Stdin, node.Stderr = bytes.NewReader(payload), a.stderr
+	answer, err := node.Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("running a hook needs Node 20 or later on PATH")
+	} else if err != nil {
+		return nil, fmt.Errorf("the hook failed: %w", err)
+	}
+	return answer, nil
+}
+
+func (a *app) payloadOr(sample any) ([]byte, error) {
+	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		if payload, err := io.ReadAll(a.stdin); err != nil || len(payload) > 0 {
+			return payload, err
+		}
+	}
+	return json.Marshal(sample)
+}
+
+func (a *app) printAnswer(host *hosts.Host, answer []byte) error {
+	if len(answer) == 0 || string(answer) == "{}" {
+		fmt.Fprintf(a.stderr, "No decision and no context: %s goes on as it would without the hook.\n", host.Title)
+	}
+	if len(answer) == 0 {
+		return nil
+	}
+	if !json.Valid(answer) {
+		return fmt.Errorf("the hook wrote something other than one JSON answer: %q", answer)
+	}
+	return a.printJSON(json.RawMessage(answer))
+}
