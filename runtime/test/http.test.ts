@@ -1,0 +1,179 @@
+// A server over HTTP: who gets in, its health and its end.
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { request as httpRequest } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { after, before, describe, test } from 'node:test';
+import { build } from './support/build.ts';
+import { connectHttp, eras, type Listening, listen, textOf } from './support/mcp.ts';
+import { envelope, initialize, request, toolCall } from './support/messages.ts';
+import { run } from './support/process.ts';
+
+const root = join(await build('testdata/mcp-server'), 'portable');
+const file = (name: string) => join(root, `mcp/${name}.mjs`);
+
+/** Through node:http, because fetch will not set Host. */
+async function post(url: URL, body: unknown, headers: Record<string, string> = {}) {
+  const accept = 'application/json, text/event-stream';
+  const sent = httpRequest(url, {
+    method: 'POST',
+    headers: { accept, 'content-type': 'application/json', ...headers },
+  });
+  sent.end(typeof body === 'string' ? body : JSON.stringify(body));
+  const [response] = await once(sent, 'response');
+  return { status: response.statusCode, headers: response.headers, body: await text(response) };
+}
+
+function modernCall(url: URL, name: string, params: object, headers: Record<string, string> = {}) {
+  const _meta = {
+    ...envelope,
+    'io.modelcontextprotocol/clientCapabilities': { elicitation: {}, sampling: {}, roots: {} },
+  };
+  const standard = { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': name };
+  return post(url, request(1, 'tools/call', { name, ...params, _meta }), { ...standard, ...headers });
+}
+
+describe('with a bearer token', () => {
+  const authorization = 'Bearer sesame';
+  const env = { ROUTEC_HTTP_TOKEN: 'sesame\n', ROUTEC_REQUEST_STATE_KEY: 'shared by replicas' };
+  let server: Listening;
+  before(async () => {
+    server = await listen(file('main'), ['--allowed-host', 'books.example'], env);
+  });
+  after(() => server.close());
+  const status = async (headers: Record<string, string>, body: unknown = initialize(1)) =>
+    (await post(server.url, body, { authorization, ...headers })).status;
+
+  test('it binds to loopback and wants the token', async () => {
+    assert.equal(server.url.hostname, '127.0.0.1');
+    assert.equal(await status({}), 200);
+    assert.equal(await status({ authorization: 'Bearer other' }), 401);
+    assert.equal((await post(server.url, initialize(1))).headers['www-authenticate'], 'Bearer');
+  });
+
+  test('Host and Origin must be loopback or allowed', async () => {
+    assert.equal(await status({ host: 'other.example' }), 403);
+    assert.equal(await status({ origin: 'https://other.example' }), 403);
+    assert.equal(await status({ origin: 'null' }), 403);
+    assert.equal(await status({ host: 'books.example:443', origin: 'https://books.example' }), 200);
+  });
+
+  test('/healthz needs neither a token nor a known Host', async () => {
+    const health = await post(new URL('/healthz', server.url), '', { host: 'pod.example' });
+    assert.deepEqual([health.status, health.body], [200, '{"status":"ok"}']);
+    assert.equal((await post(new URL('/', server.url), '', { authorization })).status, 404);
+  });
+
+  test('malformed and oversized bodies are refused', async () => {
+    assert.equal(await status({}, '{"jsonrpc":'), 400);
+    assert.equal(await status({}, 'null'), 400);
+    assert.equal(await status({ 'content-length': String(5 * 1024 * 1024) }, '{}'), 413);
+    assert.equal(await status({ 'mcp-session-id': 'absent' }, request(1, 'ping')), 404);
+  });
+
+  test('a parameter header must agree with its argument', async () => {
+    const params = { arguments: { sort: 'year', region: 'north' } };
+    const call = (region: string) =>
+      modernCall(server.url, 'literal', params, { authorization, 'mcp-param-region': region });
+    assert.deepEqual([(await call('north')).status, (await call('south')).status], [200, 400]);
+  });
+
+  test('a replica with the same key continues a call, for the same arguments only', async (t) => {
+    const replica = await listen(file('main'), ['--stateless'], env);
+    t.after(replica.close);
+    const round = async (url: URL, params: object) =>
+      JSON.parse((await modernCall(url, 'interview', params, { authorization })).body).result;
+    const inputResponses = { 'question-1': { action: 'accept', content: { name: 'Ada' } } };
+    const { requestState } = await round(server.url, { inputResponses });
+    const asked = async (params: object) => Object.keys((await round(replica.url, params)).inputRequests);
+    assert.deepEqual(await asked({ requestState }), ['question-2', 'question-3']);
+    assert.deepEqual(await asked({ requestState, arguments: { other: true } }), ['question-1']);
+    assert.equal(
+      (await post(replica.url, initialize(1), { authorization })).headers['mcp-session-id'],
+      undefined,
+    );
+  });
+});
+
+describe('with auth.ts', () => {
+  let server: Listening;
+  before(async () => {
+    server = await listen(file('gated'));
+  });
+  after(() => server.close());
+
+  for (const era of eras) {
+    test(`the actor reaches routes and \`when\` (${era})`, async () => {
+      const seen = async (user: string) => {
+        const { client, close } = await connectHttp(server, { era, headers: { 'x-user': user } });
+        const names = (await client.listTools()).tools.map(({ name }) => name);
+        const texts = await Promise.all(
+          ['whoami', 'purge'].map((name) => client.callTool({ name }).then(textOf)),
+        );
+        await close();
+        return [names, ...texts];
+      };
+      assert.deepEqual(await Promise.all([seen('admin'), seen('ada')]), [
+        [['purge', 'whoami'], 'admin', 'purged'],
+        [['whoami'], 'ada', '[unavailable] Only an admin may purge.'],
+      ]);
+    });
+  }
+
+  test('its Response refuses, and a throw lets nobody in', async () => {
+    const refused = await post(server.url, initialize(1));
+    assert.deepEqual([refused.status, refused.body], [401, 'Who are you?']);
+    const crashed = await post(server.url, initialize(1), { 'x-user': 'crash' });
+    assert.deepEqual([crashed.status, crashed.body], [500, '{"error":"server_error"}']);
+    await server.stderr.shows(/the directory is down\n.*auth\.ts:4/);
+  });
+
+  test('a session belongs to the actor that opened it', async () => {
+    const session = (await post(server.url, initialize(1), { 'x-user': 'ada' })).headers['mcp-session-id'];
+    const as = (user: string) =>
+      post(server.url, toolCall(2, 'whoami'), { 'x-user': user, 'mcp-session-id': session });
+    assert.deepEqual([(await as('ada')).status, (await as('admin')).status], [200, 404]);
+  });
+});
+
+test('it will not listen beyond loopback without authentication', async () => {
+  const refused = run(file('main'), ['--http', '0.0.0.0:0']);
+  assert.equal(await refused.exited, 1);
+  assert.match(refused.stderr.text, /auth\.ts, set ROUTEC_HTTP_TOKEN, or pass --allow-unauthenticated\n$/);
+  const empty = run(file('main'), ['--http', '0'], { ROUTEC_HTTP_TOKEN: '' });
+  assert.equal(await empty.exited, 1);
+  assert.match(empty.stderr.text, /ROUTEC_HTTP_TOKEN is set but empty/);
+});
+
+test('wrong usage exits with 2', async () => {
+  for (const args of [['--http', 'web'], ['--http'], ['--http', '0', '--allow-host', 'a']]) {
+    assert.equal(await run(file('main'), args).exited, 2, args.join(' '));
+  }
+});
+
+test('a custom entry is served too', async (t) => {
+  const server = await listen(file('custom'));
+  t.after(server.close);
+  for (const era of eras) {
+    const { client, close } = await connectHttp(server, { era });
+    assert.equal(textOf(await client.callTool({ name: 'hello' })), 'hello');
+    await close();
+  }
+});
+
+test('SIGTERM lets calls finish until the deadline, then aborts the rest', async () => {
+  const server = await listen(file('main'), ['--drain-seconds', '2']);
+  const { client, close } = await connectHttp(server, { era: '2026-07-28' });
+  const endless = assert.rejects(client.callTool({ name: 'wait', arguments: { ms: 3_600_000 } }));
+  await server.stderr.shows(/began the wait of 3600000/);
+  const short = client.callTool({ name: 'wait', arguments: { ms: 500 } });
+  await server.stderr.shows(/began the wait of 500/);
+  server.child.kill('SIGTERM');
+  assert.equal(textOf(await short), 'waited');
+  assert.equal(await server.exited, 0);
+  assert.match(server.stderr.text, /aborting 1 unfinished request\(s\)\naborted the wait of 3600000/);
+  await close();
+  await endless;
+});

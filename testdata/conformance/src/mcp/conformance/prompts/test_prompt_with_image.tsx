@@ -1,0 +1,13 @@
+import { Agent } from '@agent-bundle/runtime';
+import { png } from '../../../samples.ts';
+
+export const config = { description: 'Shows an image.' };
+
+export default function route() {
+  return (
+    <>
+      <Agent.Image data={png} mimeType="image/png" />
+      <Agent.Text>Please analyze the image above.</Agent.Text>
+    </>
+  );
+}

@@ -1,0 +1,5 @@
+export function when(): boolean {
+  throw new Error('cannot decide');
+}
+
+export default () => 'ran';

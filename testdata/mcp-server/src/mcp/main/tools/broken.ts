@@ -1,0 +1,5 @@
+import { useAgent as currentRequest } from '@agent-bundle/runtime';
+
+currentRequest();
+
+export default () => 'unreachable';

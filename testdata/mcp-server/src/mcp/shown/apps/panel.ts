@@ -1,0 +1,6 @@
+export const config = {
+  csp: { connectDomains: ['https://books.example'] },
+  _meta: { ui: { prefersBorder: true } },
+} satisfies AppConfig;
+
+document.body.append('the panel');
