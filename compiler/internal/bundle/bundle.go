@@ -41,7 +41,7 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string) (Result,
 		EntryPath: entryPath,
 		Resolve:   imports.Options{Conditions: conditions(plan)},
 		Runtime:   runtime.Sources(),
-		Supplied:  supplied,
+		Supplied:  suppliedTo(plan),
 		Rewrite: func(m imports.Module, src []byte) []byte {
 			return locations.rewrite(m, shakeableZod(project, m, src))
 		},

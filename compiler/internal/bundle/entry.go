@@ -3,6 +3,7 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/routec/routec/compiler/internal/graph"
@@ -19,6 +20,16 @@ var supplied = map[string]string{
 	"agent-bundle/config":         link.RuntimePrefix + "modules/config.ts",
 	"@agent-bundle/runtime":       link.RuntimePrefix + "modules/runtime.ts",
 	"@agent-bundle/runtime/state": link.RuntimePrefix + "modules/state.ts",
+}
+
+// suppliedTo adds what only a generated server gets: the runtime's validator in place of the SDK's,
+// which would load ajv at start-up. A custom entry keeps the SDK as it is published.
+func suppliedTo(plan graph.Plan) map[string]string {
+	modules := maps.Clone(supplied)
+	if plan.Surface == graph.MCP && !plan.Custom {
+		modules["@modelcontextprotocol/server/_shims"] = link.RuntimePrefix + "mcp/shims.ts"
+	}
+	return modules
 }
 
 // runtimeDirs says which directory of the runtime serves each surface.
