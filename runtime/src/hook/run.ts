@@ -52,7 +52,10 @@ export async function runEvent(
     });
     return { ...run, ...answerOf(event, hook, verdictOf(run.document, policy)) };
   } catch (error) {
-    return { ...run, ...failureAnswer(event, hook, messageOf(error) + placeOf(fault)) };
+    return {
+      ...run,
+      ...failureAnswer(event, hook, messageOf(error).replace(`event:${event} `, 'it ') + placeOf(fault)),
+    };
   }
 }
 

@@ -1,1 +1,0 @@
-export { answerQuestion, observeEvent } from '../lineage/live.ts';
