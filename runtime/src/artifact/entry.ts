@@ -13,6 +13,8 @@ export interface EntryRoute {
   load(): Promise<RouteModule>;
   /** The module exports `when`, so it has to be loaded to be listed. */
   when?: boolean;
+  /** An event route that denies when it fails, even if its table cannot be read. */
+  failsClosed?: boolean;
 }
 
 export interface RenderOptions {

@@ -2,12 +2,14 @@
 // opening of a stdio connection from the table. The SDK, zod, React and the routes all load later.
 
 import type { Entry } from '../artifact/entry.ts';
+import { offerSharedRuntime } from '../shared/start.ts';
 import { catalogOf } from './catalog.ts';
 import { launch } from './launch.ts';
 import { openingOf } from './opening.ts';
 
 export function start(entry: Entry): void {
   launch(entry, (artifact) => {
+    offerSharedRuntime(artifact);
     const catalog = catalogOf(artifact);
     return {
       opening: openingOf(catalog),
