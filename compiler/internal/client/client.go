@@ -25,7 +25,12 @@ func Transport(targetDir string, server hosts.Server, stderr io.Writer) (mcp.Tra
 	}
 	command := exec.Command(server.Command.Under(root), hosts.WordsUnder(root, server.Args)...)
 	command.Stderr = stderr
-	command.Env = os.Environ()
+	// A server never takes its own directory for the workspace, so name ours. A later value wins.
+	workspace, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	command.Env = append([]string{"ROUTEC_WORKSPACE=" + workspace}, os.Environ()...)
 	for name, value := range server.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}

@@ -12,7 +12,7 @@ import (
 // Types gives the declarations that tie route ids and provider keys to their modules' types.
 // toProject is the path to the project from the directory that the file will be in.
 func Types(routes []convention.Route, toProject string) []byte {
-	var callable, providers strings.Builder
+	var callable, providers, state strings.Builder
 	for _, route := range routes {
 		module := moduleType(toProject, route.Source)
 		switch route.Kind {
@@ -20,9 +20,11 @@ func Types(routes []convention.Route, toProject string) []byte {
 			fmt.Fprintf(&callable, "  %s: AgentBundleRoute<%s>;\n", literal(route.ID), module)
 		case convention.Provider:
 			fmt.Fprintf(&providers, "  %s: AgentBundleProvider<%s>;\n", literal(convention.ProviderKey(route.Name)), module)
+		case convention.State:
+			fmt.Fprintf(&state, "  module: %s;\n", module)
 		}
 	}
-	return fmt.Appendf(nil, typesFile, &callable, &providers)
+	return fmt.Appendf(nil, typesFile, &callable, &providers, &state)
 }
 
 const typesFile = `// Written by routec from the route graph. Do not edit.
@@ -31,6 +33,9 @@ interface AgentBundleRoutes {
 %s}
 
 interface AgentBundleProviders {
+%s}
+
+interface AgentBundleState {
 %s}
 `
 
