@@ -4,6 +4,7 @@ import type { Observations } from '../request/scope.ts';
 import type { Environment } from './environment.ts';
 import type { Caller } from './identify.ts';
 import { available, textIn, unavailable } from './observed.ts';
+import { worktreeOf } from './workspace.ts';
 
 export type McpRequest = NonNullable<Observations['mcp']>;
 
@@ -32,6 +33,10 @@ export function mcpCaller(request: McpRequest, { chosen, launcher }: Environment
     conversation: thread,
     root: session,
   };
+}
+
+export function withRoot(caller: Caller, directory: string | undefined): Caller {
+  return directory ? { ...caller, workspace: available({ root: worktreeOf(directory) }, 'roots') } : caller;
 }
 
 /** What Codex sends with each call. */

@@ -5,6 +5,7 @@ import type { CanonicalEvent } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { Capability } from '../artifact/entry.ts';
 import { callerOf, identify, identityOf } from '../identity/identify.ts';
+import { withRoot } from '../identity/mcp.ts';
 import type { Store } from '../state/store.ts';
 
 /** What a surface saw of its caller. */
@@ -16,6 +17,8 @@ export interface Observations {
     readonly meta?: Readonly<Record<string, unknown>>;
     /** A tool call's arguments as they were sent. */
     readonly arguments?: unknown;
+    /** Asks the client for its directory. Present when it can be asked. */
+    readonly root?: () => Promise<string | undefined>;
   };
   readonly event?: { readonly canonical: CanonicalEvent; readonly native: unknown };
 }
@@ -76,6 +79,9 @@ async function openWhole(opening: Opening, { providers, injection }: Plan): Prom
   let caller = callerOf(opening);
   if (artifact.table.lineage) {
     caller = await (await import('../lineage/locate.ts')).locate(opening, caller);
+  }
+  if (caller.workspace.state === 'unavailable' && opening.observed.mcp?.root) {
+    caller = withRoot(caller, await opening.observed.mcp.root());
   }
   const identified = identify(opening, caller, injection.identity);
   const listed = capability.config.providers?.map((name) => `provider:${name}`);
