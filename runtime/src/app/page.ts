@@ -63,7 +63,7 @@ export function open(table: PageTable): void {
     applyTheme(app, host.get());
   };
   app.addEventListener('hostcontextchanged', followHost);
-  prefersDark.addEventListener('change', followHost);
+  matchMedia(prefersDark).addEventListener('change', followHost);
   followHost();
 
   const connected = connect(app);
@@ -97,11 +97,16 @@ function followToolCall(app: App): Store<ToolCall> {
   return store;
 }
 
-const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+const prefersDark = '(prefers-color-scheme: dark)';
 
 function hostState(app: App): HostState {
   const { theme, displayMode, locale, timeZone } = app.getHostContext() ?? {};
-  return { theme: theme ?? (prefersDark.matches ? 'dark' : 'light'), displayMode, locale, timeZone };
+  return {
+    theme: theme ?? (matchMedia(prefersDark).matches ? 'dark' : 'light'),
+    displayMode,
+    locale,
+    timeZone,
+  };
 }
 
 function applyTheme(app: App, { theme }: HostState): void {

@@ -6,6 +6,7 @@ export const config = {
   title: 'List the library',
   description: 'List the books in a library, with their authors and running times.',
   annotations: { readOnlyHint: true },
+  app: 'dashboard',
 } satisfies ToolConfig;
 
 export const inputSchema = z.object({

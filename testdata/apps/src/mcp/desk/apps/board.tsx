@@ -11,7 +11,7 @@ export const config = {
 
 const Note = lazy(() => import('../../../board/note'));
 
-const hostile = `</script><p id=escaped></SCRIPT >${/[</script>]/.test('<')}${String.raw`</script>`}<!-- <script>`;
+const hostile = `</script><p id=escaped></SCRIPT >${/[</script>]/.test('<')}${String.raw`\n</script>`}<!-- <script>`;
 
 function Counter() {
   const [count, setCount] = useState(0);

@@ -1,0 +1,87 @@
+// All that the model may see and do in the dashboard. The compiler copies it into contract.json.
+
+import {
+  actionContract,
+  defineAgentComponentContract,
+  fromJsonSchema,
+  observationContract,
+} from 'agent-bundle/app';
+
+const order = {
+  type: 'object',
+  properties: {
+    column: { enum: ['title', 'author', 'files', 'length'] },
+    direction: { enum: ['ascending', 'descending'] },
+  },
+  required: ['column', 'direction'],
+  additionalProperties: false,
+} as const;
+
+const filters = {
+  type: 'object',
+  properties: {
+    title: { type: 'string', description: 'Part of the title. Case and accents are ignored.' },
+    author: { type: 'string', description: "Part of the author's name. Case and accents are ignored." },
+    minHours: { type: 'number', minimum: 0, description: 'The shortest running time, in hours.' },
+    maxHours: { type: 'number', minimum: 0, description: 'The longest running time, in hours.' },
+  },
+  additionalProperties: false,
+} as const;
+
+const book = {
+  type: 'object',
+  properties: {
+    title: { type: 'string' },
+    author: { type: 'string' },
+    files: { type: 'integer' },
+    seconds: { type: 'number' },
+  },
+  required: ['title', 'files', 'seconds'],
+  additionalProperties: false,
+} as const;
+
+export const libraryTable = defineAgentComponentContract({
+  type: 'library.table',
+  description: 'The table of the books in the library.',
+  observations: {
+    read: observationContract({
+      description: 'Read the books that the table shows now, with its order, filters and page.',
+      output: fromJsonSchema({
+        type: 'object',
+        properties: {
+          books: { type: 'array', items: book },
+          matching: { type: 'integer', description: 'The books that pass the filters, on all pages.' },
+          total: { type: 'integer', description: 'The books in the library.' },
+          page: { type: 'integer' },
+          pages: { type: 'integer' },
+          order,
+          filters,
+        },
+        required: ['books', 'matching', 'total', 'page', 'pages', 'order', 'filters'],
+        additionalProperties: false,
+      }),
+    }),
+  },
+  actions: {
+    sort: actionContract({
+      description: 'Sort the table of books by one column.',
+      effect: 'local-state',
+      input: fromJsonSchema(order),
+    }),
+    filter: actionContract({
+      description: 'Replace the filters of the table of books. Give none to show every book.',
+      effect: 'local-state',
+      input: fromJsonSchema(filters),
+    }),
+    turn: actionContract({
+      description: 'Show another page of the table of books.',
+      effect: 'local-state',
+      input: fromJsonSchema({
+        type: 'object',
+        properties: { page: { type: 'integer', minimum: 1 } },
+        required: ['page'],
+        additionalProperties: false,
+      }),
+    }),
+  },
+});

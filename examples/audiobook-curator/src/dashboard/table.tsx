@@ -1,0 +1,92 @@
+import { type CSSProperties, useEffect, useRef } from 'react';
+import type { Book } from '../lib/books';
+import { duration, type Order } from './query';
+
+const columns = [
+  ['title', 'Title'],
+  ['author', 'Author'],
+  ['files', 'Files'],
+  ['length', 'Length'],
+] as const;
+
+interface TableProps {
+  books: Book[];
+  /** The running time that fills a bar. */
+  longest: number;
+  order: Order;
+  onSort: (order: Order) => void;
+}
+
+export function Table({ books, longest, order, onSort }: TableProps) {
+  const toggle = (column: Order['column']) => {
+    const reverse = column === order.column && order.direction === 'ascending';
+    onSort({ column, direction: reverse ? 'descending' : 'ascending' });
+  };
+  const scroller = useRef<HTMLDivElement>(null);
+  const [first] = books;
+  // Another page, order or filter is shown from its top.
+  useEffect(() => {
+    if (first) {
+      scroller.current?.scrollTo({ top: 0 });
+    }
+  }, [first]);
+  return (
+    <div className="scroller" ref={scroller}>
+      <table>
+        <thead>
+          <tr>
+            {columns.map(([column, label]) => (
+              <th
+                key={column}
+                scope="col"
+                className={column}
+                aria-sort={column === order.column ? order.direction : undefined}
+              >
+                <button type="button" onClick={() => toggle(column)}>
+                  {label}
+                </button>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {books.map((book) => (
+            <tr key={JSON.stringify([book.author, book.title])}>
+              <th scope="row">
+                <div className="cell">
+                  <Cover book={book} />
+                  {book.title}
+                </div>
+              </th>
+              <td className="author">{book.author ?? <i>Unknown</i>}</td>
+              <td className="files">{book.files}</td>
+              <td className="length">
+                <div className="cell">
+                  <span
+                    className="bar"
+                    style={{ '--share': book.seconds / (longest || 1) } as CSSProperties}
+                  />
+                  <span>{duration(book.seconds)}</span>
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** An author's books share a colour, as a series does on a shelf. */
+function Cover({ book: { title, author = title } }: { book: Book }) {
+  const hue = [...author].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 7);
+  const [initial] = title.replace(/^(The|An?) /, '').toUpperCase();
+  return (
+    <span
+      className="cover"
+      aria-hidden="true"
+      data-initial={initial}
+      style={{ '--hue': hue } as CSSProperties}
+    />
+  );
+}
