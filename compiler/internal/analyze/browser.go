@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,81 +19,73 @@ var (
 
 var serverPackages = []string{"server-only", "@modelcontextprotocol/server", "@modelcontextprotocol/node"}
 
-// serverCode reports the imports that cannot work in a browser, once for each line of the user's
-// own code that leads to one.
-func (p page) serverCode() diag.List {
-	// A package may keep its Node half in a module that tree shaking drops.
-	kept := map[string]bool{}
-	for _, file := range p.Outputs {
-		for _, module := range file.Inputs {
-			kept[module.Path] = true
-		}
-	}
+// serverImports reports the imports of modules that work only on a server. The linker reports Node's own.
+func (p page) serverImports() diag.List {
 	var problems diag.List
-	reported := map[diag.Span]bool{}
 	for _, module := range p.Modules {
-		if module.File == "" || module.Package != nil && !kept[module.Path] {
+		if module.File == "" {
 			continue
 		}
 		file, _ := p.resolver.Imports(module)
 		for _, found := range file.Imports {
-			what := p.serverOnly(module, found)
-			if what == "" {
-				continue
-			}
-			chain := p.Chain(p.Entry, module.Path)
-			if at := p.entrance(chain, found); !reported[at] {
-				reported[at] = true
-				problems = append(problems, diag.Errorf(codeServerCodeInApp, at, "an App runs in a browser, and %q is %s", found.Specifier, what).
-					WithNote(diag.Span{}, "imported through %s > %s", strings.Join(chain, " > "), found.Specifier).
-					WithHint("do that work in a tool and use callTool, move what the App needs to a module of its own, or write `import type`"))
+			name, _ := imports.SplitPackage(found.Specifier)
+			if (slices.Contains(serverPackages, name) || slices.Contains(serverModules, found.Specifier)) && p.isKept(module, found) {
+				problems = append(problems, diag.Errorf(codeServerCodeInApp, found.Span, "%q is only for a server, and an App runs in a browser", found.Specifier))
 			}
 		}
 	}
 	return problems
 }
 
-// serverOnly says why an import belongs on a server, or nothing if it does not.
-func (p page) serverOnly(module imports.Module, found imports.Import) string {
-	if found.TypeOnly || found.Optional {
-		return ""
+// isKept is false for an import whose names are all types, which TypeScript drops.
+func (p page) isKept(module imports.Module, found imports.Import) bool {
+	if found.TypeOnly || found.Kind != imports.Static {
+		return !found.TypeOnly
 	}
-	what := ""
-	name, _ := imports.SplitPackage(found.Specifier)
-	switch to, err := p.resolver.Resolve(module, found.Specifier, found.Options(forBrowser)); {
-	case err == nil && to.Kind == imports.Builtin:
-		what = "built into Node"
-	case slices.Contains(serverPackages, name), err == nil && to.Kind == imports.Supplied && slices.Contains(serverModules, to.Name):
-		what = "only for a server"
-	}
-	if what == "" || found.Kind != imports.Static || module.Package != nil {
-		return what
-	}
-	// TypeScript drops an import whose names are all types.
-	if source, _ := p.reader.Open(module, forBrowser); source != nil && !slices.Contains(source.Scope.Root.Requests, found.Specifier) {
-		return ""
-	}
-	return what
+	source, _ := p.reader.Open(module, forBrowser)
+	return source == nil || slices.Contains(source.Scope.Root.Requests, found.Specifier)
 }
 
-// entrance is the last import in the user's own code along a chain that ends in the given import.
-func (p page) entrance(chain []string, last imports.Import) diag.Span {
-	for i, name := range slices.Backward(chain) {
-		index, _ := slices.BinarySearchFunc(p.Modules, name, func(m imports.Module, name string) int { return strings.Compare(m.Path, name) })
-		from := p.Modules[index]
-		if from.Package != nil {
+// withChains shows how the App came to import server code. Where a package is to blame, it points
+// at the user's own import of that package, once.
+func (p page) withChains(problems diag.List) diag.List {
+	var explained diag.List
+	reported := map[diag.Span]bool{}
+	for _, d := range problems.Sorted() {
+		if d.Code != codeServerCodeInApp && d.Code != imports.CodeBrowserBuiltin {
+			explained = append(explained, d)
 			continue
 		}
-		if i == len(chain)-1 {
-			break
+		chain, at := p.Chain(p.Entry, d.File), d.Span
+		d = d.WithNote(diag.Span{}, "imported through %s", strings.Join(chain, " > ")).
+			WithHint("do that work in a tool and use callTool, or move what the App needs to a module of its own")
+		if d.Span = cmp.Or(p.entrance(chain), at); d.Span != at {
+			d = d.WithNote(at, "the package imports it here")
+		}
+		if !reported[d.Span] {
+			reported[d.Span] = true
+			explained = append(explained, d)
+		}
+	}
+	return explained
+}
+
+// entrance is the import by which a chain leaves the user's own code, if it does.
+func (p page) entrance(chain []string) diag.Span {
+	var from imports.Module
+	for _, name := range chain {
+		index, _ := slices.BinarySearchFunc(p.Modules, name, func(m imports.Module, name string) int { return strings.Compare(m.Path, name) })
+		if p.Modules[index].Package == nil {
+			from = p.Modules[index]
+			continue
 		}
 		file, _ := p.resolver.Imports(from)
 		for _, found := range file.Imports {
-			to, err := p.resolver.Resolve(from, found.Specifier, found.Options(forBrowser))
-			if err == nil && !found.TypeOnly && to.Module.Path == chain[i+1] {
+			if to, err := p.resolver.Resolve(from, found.Specifier, found.Options(forBrowser)); err == nil && !found.TypeOnly && to.Module.Path == name {
 				return found.Span
 			}
 		}
+		break
 	}
-	return last.Span
+	return diag.Span{}
 }

@@ -49,12 +49,10 @@ func (a *Analyzer) Views(route convention.Route) (*Views, diag.List) {
 		return &Views{}, diag.List{imports.Diagnose(err, diag.InFile(route.Source))}
 	}
 	linked, problems := link.Build(a.resolver, graphRequest(root))
-	if problems.HasErrors() {
-		return &Views{}, problems
-	}
-	// The bundle stage repeats esbuild's warnings.
+	// The bundle stage gives esbuild's warnings.
+	problems = slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.Severity == diag.Warning })
 	p, views := page{a, linked}, &Views{}
-	problems = p.serverCode()
+	problems = p.withChains(append(problems, p.serverImports()...))
 	for _, module := range p.reaching() {
 		components, found := p.components(module)
 		views.Components, problems = append(views.Components, components...), append(problems, found...)

@@ -53,12 +53,12 @@ func viewsOf(g *graph.Graph) map[string]graph.Route {
 func TestAppDiagnostics(t *testing.T) {
 	edited := func(old, new string) string { return app(strings.Replace(declares("t"), old, new, 1)) }
 	for _, test := range []struct{ code, says, project string }{
-		{"server-code-in-app", "src/mcp/s/apps/a.ts > src/lazy.ts > src/disk.ts > node:fs", app("import('../../../lazy');") +
+		{"builtin-in-browser", "src/mcp/s/apps/a.ts > src/lazy.ts > src/disk.ts", app("import('../../../lazy');") +
 			file("src/lazy.ts", "export * from './disk';") + file("src/disk.ts", "import fs from 'node:fs';\nexport const read = fs.readFileSync;")},
-		{"server-code-in-app", "a.ts:1:17: error", app("import tag from 'tags';\ntag();") + npm("tags", "") +
+		{"builtin-in-browser", "a.ts:1:17: error", app("import tag from 'tags';\ntag();") + npm("tags", "") +
 			file("node_modules/tags/index.js", "module.exports = [require('fs'), require('zlib')];")},
 		{"server-code-in-app", `"@agent-bundle/runtime" is only for a server`, app("import { agent } from '@agent-bundle/runtime';\nagent();")},
-		{"server-code-in-app", "src/secret.ts > server-only", app("import '../../../secret';") + file("src/secret.ts", "import 'server-only';")},
+		{"server-code-in-app", "src/mcp/s/apps/a.ts > src/secret.ts", app("import '../../../secret';") + file("src/secret.ts", "import 'server-only';")},
 		{"hidden-contract", "a.ts:2:14:", app(appImports + "const part = " + contractOf("t") + ";")},
 		{"hidden-contract", "top-level export", app(appImports + "export const make = () => " + contractOf("t") + ";")},
 		{"hidden-contract", "a.ts:2:16:", app(appImports + "const define = defineAgentComponentContract;\nexport const part = define({});")},
@@ -69,7 +69,7 @@ func TestAppDiagnostics(t *testing.T) {
 		{"dynamic-value", "this calls a function", edited("fromJsonSchema({ type: 'object' })", "Object({})")},
 		{"invalid-value", "a call of fromJsonSchema", edited("fromJsonSchema({ type: 'object' })", "{ type: 'object' }")},
 		{"invalid-value", "must describe one object", edited("'object'", "'string'")},
-		{"invalid-value", "did you mean 'navigation'?", edited("'navigation'", "'navigate'")},
+		{"invalid-value", "did you mean 'navigation'?", edited("'navigation'", "'navigaton'")},
 		{"invalid-value", "`part.type` must be", edited("'t'", "'a table'")},
 		{"invalid-value", "both an observation and an action", edited("actions:", "observations: { go: { description: 'See.', output: fromJsonSchema({}) } }, actions:")},
 		{"missing-key", "`part.actions.go.effect` is required", edited("effect: 'navigation',", "")},
@@ -89,16 +89,16 @@ func TestViewsComeFromTheRealModuleGraph(t *testing.T) {
 		import '../../../aliased';
 		import { Typed } from '../../../typed';
 		import { Stats } from 'node:fs';
-		import { pure } from 'halves';
-		export const later = (page: string, _: Typed | Stats) => [pure, import('../../../lazy'), import(`+"`../../../pages/${page}.ts`"+`)];`)+
+		import { AgentRequest } from '@agent-bundle/runtime';
+		import { pure } from 'tolerant';
+		export const later = (page: string, _: Typed | Stats | AgentRequest) => [pure, import('../../../lazy'), import(`+"`../../../pages/${page}.ts`"+`)];`)+
 		file("src/kit.ts", "export { defineAgentComponentContract as define, actionContract, fromJsonSchema } from 'agent-bundle/app';")+
 		file("src/aliased.ts", "import { define, actionContract, fromJsonSchema } from './kit';\nexport default "+
 			strings.Replace(contractOf("aliased"), "defineAgentComponentContract", "define", 1))+
 		file("src/lazy.ts", declares("lazy"))+file("src/pages/one.ts", declares("page"))+file("src/unused.ts", declares("unused"))+
 		file("src/typed.ts", declares("typed")+"\nexport type Typed = 1;")+
-		npm("halves", `, "sideEffects": false, "type": "module"`)+
-		file("node_modules/halves/index.js", "export * from './node.js';\nexport const pure = 1;\ntry { require('os'); } catch {}")+
-		file("node_modules/halves/node.js", "import fs from 'fs';\nexport const read = () => fs;")))
+		npm("tolerant", "")+
+		file("node_modules/tolerant/index.js", "export const pure = 1;\ntry { require('os'); } catch {}")))
 	var ids []string
 	for _, capability := range result.Graph.Contract().Capabilities {
 		ids = append(ids, capability.ID)

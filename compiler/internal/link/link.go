@@ -91,7 +91,8 @@ func (r Result) Chain(from, to string) []string {
 	return chains[to]
 }
 
-// Build bundles the entry point with all that it imports.
+// Build bundles the entry point with all that it imports. After an error the
+// result has no outputs, but still the modules and edges that were reached.
 func Build(r *imports.Resolver, request Request) (Result, diag.List) {
 	request.EntryPath = cmp.Or(request.Module.Path, request.EntryPath, "entry.js")
 	b := newBuild(r, request, nil)
@@ -104,7 +105,7 @@ func Build(r *imports.Resolver, request Request) (Result, diag.List) {
 	}
 	problems := b.diagnostics(built)
 	if problems.HasErrors() {
-		return Result{}, problems
+		return b.graph(), problems
 	}
 	result, err := b.result(built)
 	if err != nil {

@@ -24,14 +24,7 @@ func (b *build) result(built api.BuildResult) (Result, error) {
 	if err := json.Unmarshal([]byte(built.Metafile), &meta); err != nil {
 		return Result{}, err
 	}
-	result := Result{Entry: b.EntryPath, Edges: map[string][]string{}}
-	for _, n := range b.nodes {
-		result.Modules = append(result.Modules, n.module)
-		edges := append(result.Edges[n.module.Path], n.imports...)
-		slices.Sort(edges)
-		result.Edges[n.module.Path] = slices.Compact(edges)
-	}
-	result.Modules = sorted(result.Modules)
+	result := b.graph()
 	for _, file := range built.OutputFiles {
 		name := filepath.ToSlash(strings.TrimPrefix(file.Path, fileSystemRoot()))
 		output := Output{Path: strings.TrimPrefix(name, outDir+"/"), Contents: file.Contents}
@@ -51,6 +44,18 @@ func (b *build) result(built api.BuildResult) (Result, error) {
 	}
 	slices.SortFunc(result.Outputs, func(a, b Output) int { return strings.Compare(a.Path, b.Path) })
 	return result, nil
+}
+
+func (b *build) graph() Result {
+	result := Result{Entry: b.EntryPath, Edges: map[string][]string{}}
+	for _, n := range b.nodes {
+		result.Modules = append(result.Modules, n.module)
+		edges := append(result.Edges[n.module.Path], n.imports...)
+		slices.Sort(edges)
+		result.Edges[n.module.Path] = slices.Compact(edges)
+	}
+	result.Modules = sorted(result.Modules)
+	return result
 }
 
 func sorted(modules []imports.Module) []imports.Module {
