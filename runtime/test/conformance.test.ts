@@ -50,5 +50,5 @@ test('0.2.0-alpha.12, the scenarios that 2026-07-28 requires', async () => {
   );
   const required = requirements.match(/^server:\n((?: {2}.*\n)+)/m)?.[1]?.match(/(?<=- )\S+/g) ?? [];
   const checks = required.map((name) => results.get(name) ?? assert.fail(`${name} did not run`));
-  assert.deepEqual(tally(checks), { scenarios: 37, passed: 100, others: [] });
+  assert.deepEqual(tally(checks), { scenarios: 37, passed: 120, others: [] });
 });

@@ -79,7 +79,7 @@ function testTools(session: Connected) {
     );
     assert.equal(
       textOf(await call('literal', { sort: 'size', by: 1 })),
-      '[invalid-input] Invalid arguments: sort: expected one of "title"|"year"; by: unknown key (known: region, sort)',
+      '[invalid-input] Invalid arguments: sort: expected one of "title"|"year"; by: unknown key (known: sort, region)',
     );
     assert.equal(textOf(await call('literal', { sort: 'year', region: 'north' })), 'sorted by year');
     await assert.rejects(call('absent'), { code: -32602, message: /Unknown tool: absent/ });

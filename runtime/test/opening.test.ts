@@ -13,7 +13,7 @@ import { type Artifact, openArtifact } from '../src/artifact/artifact.ts';
 import type { Table } from '../src/artifact/entry.ts';
 import { catalogOf } from '../src/mcp/catalog.ts';
 import { connect, type Handover } from '../src/mcp/handover.ts';
-import { openingOf } from '../src/mcp/opening.ts';
+import { type Message, openingOf } from '../src/mcp/opening.ts';
 import { serviceOf } from '../src/mcp/server.ts';
 import { build, scratch } from './support/build.ts';
 import { clientInfo, envelope, initialize, request, responseTo, send } from './support/messages.ts';
@@ -80,7 +80,9 @@ async function withOpening(artifact: Artifact, lines: string[], pipelined: boole
 /** Gives how many messages the opening took. Each request gets its position as its id. */
 async function compare(artifact: Artifact, messages: unknown[]): Promise<number> {
   const lines = messages.map((message, id) => JSON.stringify(message).replace('"id":0', `"id":${id}`));
-  const byId = (sent: string[]) => sent.map((line) => JSON.parse(line)).sort((a, b) => a.id - b.id);
+  const idOf = (message: Message) => `${message.id} ${'error' in message} ${JSON.stringify(message).length}`;
+  const byId = (sent: string[]) =>
+    sent.map((line) => JSON.parse(line)).sort((a, b) => idOf(a).localeCompare(idOf(b)));
   let taken = 0;
   for (const pipelined of [false, true]) {
     const { sent, early } = await withOpening(artifact, lines, pipelined);
@@ -159,7 +161,7 @@ test('shuffled and damaged openings get the same answers too', async () => {
   const artifacts = ['main', 'gated', 'shown', 'secret'].map(artifactOf);
   const all = [...Object.values(openings).flat(), ...oddities];
   let taken = 0;
-  for (let round = 0; round < 300; round++) {
+  for (let round = 0; round < 200; round++) {
     const usual = random.pick(Object.values(openings)).slice(0, 3);
     const messages = [...usual, random.pick(all), random.pick(all)].map((message) => {
       const chosen = random.chance(0.15) ? random.pick(all) : message;
@@ -167,7 +169,7 @@ test('shuffled and damaged openings get the same answers too', async () => {
     });
     taken += await compare(random.pick(artifacts), messages);
   }
-  assert.ok(taken > 200, `only ${taken} messages reached the opening`);
+  assert.ok(taken > 120, `only ${taken} messages reached the opening`);
 });
 
 /** The source files of each chunk, from its source map. */

@@ -33,7 +33,7 @@ describe('one connection outlives', () => {
       await call('broken'),
       /^\[load-failed\] src\/mcp\/main\/tools\/broken\.ts failed to load: agent\(\)/,
     );
-    await session.stderr.shows(/broken\.ts:3:1[\s\S]*outside-invocation/);
+    await session.stderr.shows(/broken\.ts:3:\d+[\s\S]*outside-invocation/);
   });
 
   test('an unhandled rejection and an uncaught exception', async () => {

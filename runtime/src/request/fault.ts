@@ -30,7 +30,8 @@ export function reportFault(call: Pick<Call, 'routeId' | 'onFault'>, error: unkn
 
 /** An error with its stack in the source. The runtime's own frames would tell the reader nothing. */
 export function describeFault(error: unknown): string {
-  if (!(error instanceof RequestError)) {
+  // A misplaced agent() is the one error of the runtime's that the user's own code throws.
+  if (!(error instanceof RequestError) || error.code === 'outside-invocation') {
     return mapStack(inspect(error));
   }
   return error.cause === undefined ? error.message : `${error.message}\n${describeFault(error.cause)}`;
