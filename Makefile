@@ -6,13 +6,13 @@ export ROUTEC := $(CURDIR)/.cache/bin/routec
 EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
 
-.PHONY: demo test lint typecheck test-go test-runtime test-bazel routec
+.PHONY: demo test lint typecheck test-go test-runtime test-bazel test-release release routec
 .NOTPARALLEL:
 
 demo:
 	tools/demo
 
-test: lint typecheck test-go test-runtime test-bazel
+test: lint typecheck test-go test-runtime test-bazel test-release
 
 lint: $(PACKAGES)
 	@tools/provide golangci-lint buildifier
@@ -34,6 +34,13 @@ test-runtime: $(PACKAGES) routec
 test-bazel: $(PACKAGES)
 	@tools/provide nginx
 	go test -tags e2e -count=1 -timeout 40m ./tools/e2e
+
+test-release:
+	go test -tags e2e -count=1 -timeout 20m -run TestNewProject ./tools/release
+
+release:
+	go test -tags e2e -count=1 -timeout 40m ./tools/release
+	tools/release/archives dist/release
 
 routec:
 	go build -o $(ROUTEC) ./compiler/cmd/routec

@@ -6,7 +6,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { build, repository, scratch } from './support/build.ts';
-import { connectStdio, textOf } from './support/client.ts';
+import { connectStdio, textOf } from './support/mcp.ts';
 
 const example = 'examples/audiobook-curator';
 const target = join(await build(example), 'portable');

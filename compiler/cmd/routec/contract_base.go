@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/internal/contract"
 )
 
@@ -57,24 +57,14 @@ func fetchAdvice(dir, ref string, shallow bool) string {
 	default:
 		remote, refspec = "origin", ref+":"+ref
 	}
-	fetch := pastable(remote)
+	fetch := diag.ShellWord(remote)
 	if refspec != "" {
-		fetch += " " + pastable(refspec)
+		fetch += " " + diag.ShellWord(refspec)
 	}
 	if !shallow {
 		return "Check its spelling, or fetch it:\n  git fetch " + fetch
 	}
 	return "Fetch it with its history:\n  git fetch --unshallow " + fetch + "\nIn GitHub Actions, give actions/checkout `fetch-depth: 0`."
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@+-]+$`)
-
-// pastable keeps a word as one word, in a command that the user will copy into a shell.
-func pastable(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // contractAt reads dir's contract as of a commit. It is nil if there was none.

@@ -27,6 +27,7 @@ func rootCommand(app *app) *cobra.Command {
 		checkCommand(app),
 		contractCommand(app),
 		hookCommand(app),
+		initCommand(app),
 		inspectCommand(app),
 		signCommand(app),
 		typesCommand(app),

@@ -67,6 +67,7 @@ func TestGraphDiagnostics(t *testing.T) {
 		{"invalid-positionals", `did you mean "files"?`, config("") + files + "export const config = { positionals: ['file'] };\n"},
 		{"invalid-positionals", "put it last", config("") + files + "export const config = { positionals: ['files', 'to'] };\n"},
 		{"no-shared-runtime", "fallback", config("targets: ['claude']") + route("events/stop.ts", "runtime: 'shared'")},
+		{"unhashable-value", "surrogate", config("") + tool + "import { z } from 'zod';\nexport const inputSchema = z.object({}).describe('\\ud800');\n"},
 		{"server-files", "matches no file", config("mcp: { servers: { p: { command: 'p', files: ['gone'] } } }") + tool},
 	} {
 		t.Run(test.code, func(t *testing.T) {

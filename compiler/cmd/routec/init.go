@@ -1,0 +1,72 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/scaffold"
+	"github.com/routec/routec/compiler/internal/typecheck"
+)
+
+func initCommand(app *app) *cobra.Command {
+	var bazel bool
+	var from string
+	command := &cobra.Command{
+		Use:   "init DIR",
+		Short: "Start a project with a tool, a prompt and a test",
+		Long:  "Start a project with a tool, a prompt and a test. No file is ever overwritten.",
+		Example: `  routec init my-tools
+  routec init my-tools --bazel --from ~/src/routec`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			project := scaffold.Project{Name: scaffold.NameFor(args[0])}
+			if bazel {
+				if project.Bazel, err = scaffold.FindSource(from); err != nil {
+					return usageError{err}
+				}
+			} else if from != "" {
+				return usagef("--from goes with --bazel")
+			}
+			return app.scaffold(args[0], project)
+		},
+	}
+	command.Flags().BoolVar(&bazel, "bazel", false, "add a Bazel module with a Gazelle target")
+	command.Flags().StringVar(&from, "from", "", "the `directory or git URL` from which Bazel gets routec (default: the clone that this routec was built in)")
+	return command
+}
+
+const (
+	sampleInput = `main/count '{"text": "one two three"}'`
+	plainSteps  = "routec build\n  routec call " + sampleInput + "\n  routec test\n  routec dev"
+	bazelSteps  = "bazel run //:gazelle\n  bazel test //...\n  bazel run //:bundle -- call " + sampleInput
+)
+
+func (a *app) scaffold(dir string, project scaffold.Project) error {
+	files, err := project.Files()
+	if err != nil {
+		return err
+	}
+	written, err := scaffold.Write(dir, files)
+	if err != nil {
+		return err
+	}
+	opened, err := build.Open(dir)
+	if err != nil {
+		return err
+	}
+	// An editor should know the types from the first file that it opens.
+	_, tree, _ := opened.Discover()
+	if err := typecheck.WriteEnv(dir, tree.Routes); err != nil {
+		return err
+	}
+	steps := plainSteps
+	if project.Bazel != nil {
+		steps = bazelSteps
+	}
+	a.say("Wrote %s to %s:\n  %s\n", plural(len(written), "file"), dir, strings.Join(written, "\n  "))
+	a.say("Next:\n  cd %s\n  npm install\n  %s", diag.ShellWord(dir), steps)
+	return nil
+}

@@ -1,0 +1,83 @@
+// Package scaffold writes a new project.
+package scaffold
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+// The files end in .tmpl so that Gazelle and the linters do not take them for a project.
+//
+//go:embed all:project all:bazel
+var templates embed.FS
+
+// Project is what differs between new projects.
+type Project struct {
+	Name string
+	// Bazel, if set, adds a Bazel module that takes routec from there.
+	Bazel *Source
+}
+
+// maxName leaves room for a server's and a tool's name within every host's limit.
+const maxName = 30
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// NameFor makes a plugin's name from its directory's.
+func NameFor(dir string) string {
+	absolute, _ := filepath.Abs(dir) // On failure the name is the fallback.
+	name := strings.Trim(notInName.ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-"), "-")
+	return cmp.Or(strings.TrimRight(name[:min(len(name), maxName)], "-"), "tools")
+}
+
+// Files gives the project's files.
+func (p Project) Files() (output.Tree, error) {
+	files := output.Tree{}
+	err := fs.WalkDir(templates, ".", func(name string, entry fs.DirEntry, err error) error {
+		part, inPart, _ := strings.Cut(name, "/")
+		if err != nil || entry.IsDir() || part == "bazel" && p.Bazel == nil {
+			return err
+		}
+		parsed, err := template.New(entry.Name()).Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(templates, name)
+		if err != nil {
+			return err
+		}
+		var text bytes.Buffer
+		err = parsed.Execute(&text, p)
+		files[strings.TrimSuffix(inPart, ".tmpl")] = output.File{Data: text.Bytes()}
+		return err
+	})
+	return files, err
+}
+
+// Write adds the files that dir lacks, and gives their paths. If any is there with other contents, it writes nothing.
+func Write(dir string, files output.Tree) ([]string, error) {
+	missing := output.Tree{}
+	var taken []string
+	for _, name := range files.Paths() {
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			missing[name] = files[name]
+		} else if err != nil {
+			return nil, err
+		} else if data, _ := os.ReadFile(path); !bytes.Equal(data, files[name].Data) {
+			taken = append(taken, name)
+		}
+	}
+	if len(taken) > 0 {
+		return nil, fmt.Errorf("%s already has %s, so nothing was written: choose a new directory", dir, strings.Join(taken, ", "))
+	}
+	return missing.Paths(), missing.Write(dir)
+}
