@@ -108,7 +108,7 @@ func (c contractCheck) snapshotCommand() string {
 	if c.dir == "." {
 		return "routec contract snapshot"
 	}
-	return "routec contract snapshot " + pastable(c.dir)
+	return "routec contract snapshot " + diag.ShellWord(c.dir)
 }
 
 // judge compares the base with the source, not with the committed file, which may be out of date.
