@@ -1,12 +1,11 @@
 // Points stack traces at the TypeScript source. A source map is read only when a printed frame needs it,
 // which `--enable-source-maps` would do for every chunk as it loads.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { SourceMap } from 'node:module';
-import { fileURLToPath } from 'node:url';
 
 const bundledFrame = /(file:\/\/\S+\.mjs):(\d+):(\d+)/g;
-const maps = new Map<string, SourceMap | undefined>();
+const maps = new Map<string, SourceMap>();
 
 /** Rewrites each position in a bundled file, wherever it stands in the text. */
 export function mapStack(text: string): string {
@@ -21,8 +20,13 @@ export function mapStack(text: string): string {
 
 function mapOf(url: string): SourceMap | undefined {
   if (!maps.has(url)) {
-    const file = `${fileURLToPath(url)}.map`;
-    maps.set(url, existsSync(file) ? new SourceMap(JSON.parse(readFileSync(file, 'utf8'))) : undefined);
+    try {
+      const map = new SourceMap(JSON.parse(readFileSync(new URL(`${url}.map`), 'utf8')));
+      maps.set(url, map);
+    } catch {
+      // The artifact was shipped without its maps, or the text only looks like a frame.
+      return undefined;
+    }
   }
   return maps.get(url);
 }

@@ -15,6 +15,7 @@ import { invoke } from '../request/invoke.ts';
 import { actorOf } from './actor.ts';
 import type { Catalog } from './catalog.ts';
 import { askDirectly, questionsOf } from './questions.ts';
+import { firstRoot } from './roots.ts';
 import { Round, type RoundsCodec } from './rounds.ts';
 import type { Connection } from './service.ts';
 import { envelopeKeys } from './shapes.ts';
@@ -57,7 +58,11 @@ export function callOf(
   const { signal, _meta: meta } = ctx.mcpReq;
   const envelope = ctx.mcpReq.envelope as JsonObject | undefined;
   const clientInfo = (envelope?.[envelopeKeys.clientInfo] as Implementation) ?? server.getClientVersion();
-  const capabilities = envelope?.[envelopeKeys.clientCapabilities] ?? server.getClientCapabilities() ?? {};
+  const declared = envelope?.[envelopeKeys.clientCapabilities] ?? server.getClientCapabilities();
+  const capabilities = (declared ?? {}) as JsonObject;
+  const hasRoots =
+    connection.context.era !== 'modern' && connection.transport === 'stdio' && 'roots' in capabilities;
+  const root = hasRoots ? () => firstRoot(server) : undefined;
   return {
     routeId,
     surface: 'mcp',
@@ -66,11 +71,11 @@ export function callOf(
     signal,
     defaultTimeoutMs,
     observed: {
-      mcp: { transport: connection.transport, clientInfo, meta, arguments: input },
+      mcp: { transport: connection.transport, clientInfo, meta, arguments: input, root },
       ...connection.observed,
     },
     actor: actorOf(ctx.http?.authInfo ?? connection.context.authInfo),
-    client: clientOf(served, ctx, capabilities as JsonObject, round),
+    client: clientOf(served, ctx, capabilities, round),
     progress: meta?.progressToken === undefined ? undefined : progressOf(ctx, meta.progressToken),
   };
 }

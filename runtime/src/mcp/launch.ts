@@ -44,14 +44,17 @@ async function serve(entry: Entry, prepare: (artifact: Artifact) => Plan): Promi
       process.once(signal, () => resolve());
     }
   });
-  if (http) {
-    const service = await load();
-    await (await import('./http.ts')).serveHttp(artifact, service, http, stopped);
-  } else {
-    await serveStdio({ name: entry.name, opening: plan.opening, load }, claimStdout(), stopped);
+  try {
+    if (http) {
+      const service = await load();
+      await (await import('./http.ts')).serveHttp(artifact, service, http, stopped);
+    } else {
+      await serveStdio({ name: entry.name, opening: plan.opening, load }, claimStdout(), stopped);
+    }
+  } finally {
+    setTimeout(() => process.exit(), closeMs).unref();
+    await artifact.close();
   }
-  setTimeout(() => process.exit(), closeMs).unref();
-  await artifact.close();
   setTimeout(() => process.exit(), lingerMs).unref();
 }
 

@@ -57,12 +57,13 @@ export class Round {
   /** Gives the answer if the client has sent a valid one. Otherwise it notes the question and rejects. */
   async ask({ key, request, read }: Question): Promise<unknown> {
     const response = this.#responseTo(key);
+    // Kept before it is checked, as a sibling question may end the round in the meantime.
+    this.#used.set(key, response);
     const checked = response === undefined ? undefined : await read(response);
     if (!checked || checked.issues) {
       this.#open.set(key, request);
       throw new RequestError('input-required', 'The route is waiting for input from the client.');
     }
-    this.#used.set(key, response);
     return checked.value;
   }
 
@@ -72,7 +73,9 @@ export class Round {
   }
 
   async inputRequired(codec: RoundsCodec): Promise<InputRequiredResult> {
-    const answers = { ...Object.fromEntries(this.#used), ...this.#earlierAnswers() };
+    const answers = Object.fromEntries(
+      [...Object.entries(this.#earlierAnswers()), ...this.#used].filter(([key]) => !this.#open.has(key)),
+    );
     const requestState = await codec.mint({ call: this.#digest(), answers }, this.#ctx);
     return inputRequired({ inputRequests: Object.fromEntries(this.#open), requestState });
   }

@@ -2,7 +2,7 @@ import { stdout } from 'node:process';
 
 const ways = {
   print() {
-    console.log('noise from console.log');
+    console.log('file://elsewhere/not-a-frame.mjs:1:1 and noise from console.log');
     process.stdout.write('noise from process.stdout\n');
     stdout.write('noise from an import\n');
     return 'printed';
