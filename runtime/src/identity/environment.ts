@@ -1,15 +1,14 @@
 // What the process was told when it started. It is read once.
 
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { AgentIdentity } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
-import { available } from './observed.ts';
+import { available, unavailable } from './observed.ts';
 import { worktreeOf } from './workspace.ts';
 
 export interface Environment {
   readonly plugin: AgentIdentity['plugin'];
-  readonly stateRoot: string;
   /** The workspace that the operator chose. */
   readonly chosen?: AgentIdentity['workspace'];
   /** What a host tells a server that it starts. */
@@ -22,10 +21,8 @@ export function environmentOf(artifact: Artifact): Environment {
   let environment = environments.get(artifact);
   if (!environment) {
     const sessionId = process.env.CLAUDE_CODE_SESSION_ID;
-    const stateRoot = join(stateHome(), artifact.table.plugin.name);
     environment = {
-      plugin: available({ root: artifact.root, stateRoot }, 'artifact'),
-      stateRoot,
+      plugin: pluginOf(artifact),
       chosen: workspaceIn('ROUTEC_WORKSPACE'),
       launcher: {
         session: sessionId ? available({ sessionId }, 'CLAUDE_CODE_SESSION_ID') : undefined,
@@ -37,6 +34,15 @@ export function environmentOf(artifact: Artifact): Environment {
   return environment;
 }
 
+function pluginOf({ root, table }: Artifact): AgentIdentity['plugin'] {
+  try {
+    return available({ root, stateRoot: join(stateHome(), table.plugin.name) }, 'artifact');
+  } catch {
+    // As in a container that runs under an arbitrary user id.
+    return unavailable('the user has no home directory: set ROUTEC_STATE_DIR');
+  }
+}
+
 function stateHome(): string {
   const { ROUTEC_STATE_DIR: chosen, XDG_STATE_HOME: standard } = process.env;
   if (chosen) {
@@ -46,7 +52,7 @@ function stateHome(): string {
     return join(standard, 'routec');
   }
   return join(
-    homedir(),
+    homedir() || userInfo().homedir,
     process.platform === 'darwin' ? 'Library/Application Support' : '.local/state',
     'routec',
   );

@@ -31,8 +31,15 @@ export function callerOf({ artifact, observed }: Opening): Caller {
 /** A command runs where its user stands, so here alone the process's directory is the request's. */
 function terminalCaller({ chosen }: Environment): Caller {
   const noAgent = unavailable('a command or a script is not called through a host');
-  const workspace = chosen ?? available({ root: worktreeOf(process.cwd()) }, 'cwd');
-  return { host: noAgent, session: noAgent, lineage: noAgent, workspace };
+  return { host: noAgent, session: noAgent, lineage: noAgent, workspace: chosen ?? currentWorkspace() };
+}
+
+function currentWorkspace(): Caller['workspace'] {
+  try {
+    return available({ root: worktreeOf(process.cwd()) }, 'cwd');
+  } catch {
+    return unavailable('the current directory has been removed');
+  }
 }
 
 export interface Identified {

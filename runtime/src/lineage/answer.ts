@@ -55,13 +55,9 @@ function callerOf(roster: Roster, { toolUseId, thread, parent, tool }: CallQuest
     return namedParent ? adopt(roster, namedParent, named.conversation) : named;
   }
   const matches = ({ id, at, name = '', digest }: OpenCall) =>
-    toolUseId
-      ? id === toolUseId
-      : !thread &&
-        tool !== undefined &&
-        digest === tool.digest &&
-        at > Date.now() - callLastsMs &&
-        isNamed(name, tool.name);
+    tool
+      ? digest === tool.digest && isNamed(name, tool.name) && at > Date.now() - callLastsMs
+      : id === toolUseId;
   const [caller, rival] = roster.all().filter((agent) => agent.calls.some(matches));
   if (rival) {
     return 'several agents are making this same call, and the host does not say which one this is';

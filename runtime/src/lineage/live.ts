@@ -5,6 +5,7 @@ import type { CanonicalEvent } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import { environmentOf } from '../identity/environment.ts';
 import { sightingOf } from '../identity/hook.ts';
+import { known } from '../identity/observed.ts';
 import { type Answer, answer, type Question } from './answer.ts';
 import { observe } from './observe.ts';
 import { Roster } from './roster.ts';
@@ -21,8 +22,9 @@ export function answerQuestion(artifact: Artifact, question: unknown): Answer {
 }
 
 function rosterOf(artifact: Artifact): Roster {
+  const stateRoot = known(environmentOf(artifact).plugin)?.stateRoot;
   // The directory's name holds the version of its files' format.
-  const roster = rosters.get(artifact) ?? new Roster(join(environmentOf(artifact).stateRoot, 'agents-1'));
+  const roster = rosters.get(artifact) ?? new Roster(stateRoot && join(stateRoot, 'agents-1'));
   rosters.set(artifact, roster);
   roster.refresh();
   return roster;

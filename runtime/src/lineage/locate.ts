@@ -45,9 +45,11 @@ function questionOf({ observed: { event, mcp }, capability }: Opening): Question
   }
   const { thread, parent } = turnOf(mcp);
   const toolUseId = textIn(mcp.meta?.['claudecode/toolUseId']) ?? textIn(mcp.meta?.callId);
+  if (toolUseId || thread || capability.kind !== 'tool') {
+    return { call: { toolUseId, thread, parent } };
+  }
   const name = capability.id.slice(capability.id.indexOf('/') + 1);
-  const tool = capability.kind === 'tool' ? { name, digest: digestOfValue(mcp.arguments ?? {}) } : undefined;
-  return { call: { toolUseId, thread, parent, tool } };
+  return { call: { tool: { name, digest: digestOfValue(mcp.arguments ?? {}) } } };
 }
 
 /** With no runtime to ask, the tree is read from its mirror. */

@@ -40,14 +40,15 @@ const forgetAfterMs = 24 * 60 * 60 * 1000;
 const mostAgents = 1000;
 
 export class Roster {
-  readonly #directory: string;
+  readonly #directory?: string;
   readonly #agents = new Map<string, Agent>();
   /** What each file holds. */
   readonly #saved = new Map<string, string>();
   #stamp?: bigint;
-  #hasWarned = false;
+  /** The mirror has missed a change, so it must not be read back. */
+  #isBehind = false;
 
-  constructor(directory: string) {
+  constructor(directory: string | undefined) {
     this.#directory = directory;
   }
 
@@ -61,12 +62,12 @@ export class Roster {
 
   /** Takes in what other processes wrote. While there is none of that, it costs one `stat`. */
   refresh(): void {
-    this.#onDisk(() => {
-      const stamp = this.#readStamp();
-      if (stamp !== undefined && stamp !== this.#stamp) {
+    this.#onDisk((directory) => {
+      const stamp = stampOf(directory);
+      if (stamp !== undefined && stamp !== this.#stamp && !this.#isBehind) {
         this.#stamp = stamp;
-        for (const name of readdirSync(this.#directory).filter((file) => file.endsWith('.json'))) {
-          this.#load(name);
+        for (const name of readdirSync(directory).filter((file) => file.endsWith('.json'))) {
+          this.#load(join(directory, name));
         }
       }
     });
@@ -75,7 +76,7 @@ export class Roster {
       if (index >= mostAgents || seenAt < Date.now() - forgetAfterMs) {
         this.#agents.delete(conversation);
         this.#saved.delete(conversation);
-        this.#onDisk(() => rmSync(this.#fileOf(conversation), { force: true }));
+        this.#onDisk((directory) => rmSync(fileOf(directory, conversation), { force: true }));
       }
     }
   }
@@ -87,18 +88,18 @@ export class Roster {
       return;
     }
     this.#saved.set(agent.conversation, text);
-    this.#onDisk(() => {
-      const file = this.#fileOf(agent.conversation);
-      mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
+    this.#onDisk((directory) => {
+      const file = fileOf(directory, agent.conversation);
+      mkdirSync(directory, { recursive: true, mode: 0o700 });
       writeFileSync(`${file}.${process.pid}`, text, { mode: 0o600 });
       renameSync(`${file}.${process.pid}`, file);
-      this.#stamp = this.#readStamp();
+      this.#stamp = stampOf(directory);
     });
   }
 
-  #load(name: string): void {
+  #load(file: string): void {
     try {
-      const text = readFileSync(join(this.#directory, name), 'utf8');
+      const text = readFileSync(file, 'utf8');
       const agent: Agent = JSON.parse(text);
       if (Array.isArray(agent.calls)) {
         this.#agents.set(agent.conversation, agent);
@@ -109,23 +110,25 @@ export class Roster {
     }
   }
 
-  #fileOf(conversation: string): string {
-    return join(this.#directory, `${digestOfText(conversation)}.json`);
-  }
-
-  #readStamp(): bigint | undefined {
-    return statSync(this.#directory, { bigint: true, throwIfNoEntry: false })?.mtimeNs;
-  }
-
   /** The tree works without its mirror, so a disk that fails is no reason to fail a hook. */
-  #onDisk(work: () => void): void {
+  #onDisk(work: (directory: string) => void): void {
     try {
-      work();
+      if (this.#directory) {
+        work(this.#directory);
+      }
     } catch (error) {
-      if (!this.#hasWarned) {
+      if (!this.#isBehind) {
         console.error(`The agent tree will not survive a restart: ${messageOf(error)}`);
       }
-      this.#hasWarned = true;
+      this.#isBehind = true;
     }
   }
+}
+
+function fileOf(directory: string, conversation: string): string {
+  return join(directory, `${digestOfText(conversation)}.json`);
+}
+
+function stampOf(directory: string): bigint | undefined {
+  return statSync(directory, { bigint: true, throwIfNoEntry: false })?.mtimeNs;
 }

@@ -10,8 +10,13 @@ import { startLifetime } from '../request/lifetime.ts';
 export interface Provided {
   readonly value: unknown;
   /** It reports a failure and never rejects, so that the others are disposed of too. */
-  dispose(): Promise<void>;
+  dispose(): Promise<unknown>;
 }
+
+type Dispose = (value: unknown) => unknown;
+
+/** A result waits for its providers to be disposed of, so one that hangs must be given up on. */
+const longestDisposeMs = 5000;
 
 /** Runs the factory until the context's signal aborts or the provider's own `timeoutMs` passes. */
 export async function provide(
@@ -45,14 +50,16 @@ async function make(artifact: Artifact, { id, source }: Capability, context: obj
       cause,
     });
   }
-  return {
-    value,
-    async dispose() {
-      try {
-        await (module.dispose as ((value: unknown) => unknown) | undefined)?.(value);
-      } catch (error) {
-        reportFault({ routeId: `${id}: dispose` }, error);
-      }
-    },
-  };
+  return { value, dispose: async () => module.dispose && dispose(id, module.dispose as Dispose, value) };
+}
+
+async function dispose(id: string, exported: Dispose, value: unknown): Promise<void> {
+  const lifetime = startLifetime('it', undefined, longestDisposeMs);
+  try {
+    await lifetime.race(exported(value));
+  } catch (error) {
+    reportFault({ routeId: `${id}: dispose` }, error);
+  } finally {
+    lifetime.end();
+  }
 }

@@ -30,6 +30,7 @@ interface Mounted {
 }
 
 const mounted = new WeakMap<Artifact, Promise<Mounted>>();
+let hasWarned = false;
 
 export async function openLease(
   { artifact, signal, observed }: Opening,
@@ -51,7 +52,7 @@ export async function openLease(
     } else if (definition.lifetime === 'process' || injected) {
       store ??= memory;
     }
-    store ??= sqliteStore(databaseFile(identity), signal);
+    store ??= sqliteStore(databaseFile(artifact, identity), signal);
     return store;
   };
   const leased: Store = {
@@ -78,11 +79,20 @@ async function mount(artifact: Artifact, injected: Injection['state']): Promise<
 }
 
 /** One file for a workspace and its linked worktrees, and one for all requests that have no workspace. */
-function databaseFile({ plugin, workspace }: AgentIdentity): string {
+function databaseFile({ entry, table }: Artifact, { plugin, workspace }: AgentIdentity): string {
   if (plugin.state === 'unavailable') {
     throw new RequestError('state-unavailable', `Durable state has no directory: ${plugin.reason}.`);
   }
-  const name =
-    workspace.state === 'available' ? digestOfText(repositoryOf(workspace.value.root)) : 'no-workspace';
-  return join(plugin.value.stateRoot, 'state', `${name}.sqlite`);
+  const directory = join(plugin.value.stateRoot, 'state');
+  if (workspace.state === 'available') {
+    return join(directory, `${digestOfText(repositoryOf(workspace.value.root))}.sqlite`);
+  }
+  // Under a host this is a trap: its hooks do have a workspace, and so another state.
+  if (table.host !== 'portable' && table.server && !hasWarned) {
+    hasWarned = true;
+    console.error(
+      `${entry.name}: this call has the state of no workspace, as ${workspace.reason}. See lineage in the root config.`,
+    );
+  }
+  return join(directory, 'no-workspace.sqlite');
 }

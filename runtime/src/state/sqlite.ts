@@ -73,8 +73,23 @@ function transact<T>(file: string, mode: Mode, work: (writer: Writer) => T): T {
     } catch {
       // None was open: it never began, or SQLite has rolled it back.
     }
+    if (isAboutFile(error)) {
+      // SQLite would go on trusting its cache of a file that the user is about to restore.
+      disconnect(file);
+    }
     throw error;
   }
+}
+
+function isAboutFile(error: unknown): boolean {
+  return error instanceof RequestError
+    ? error.code === 'state-too-new'
+    : sqliteCode(error) !== sqliteCodes.busy;
+}
+
+function disconnect(file: string): void {
+  connections.get(file)?.database.close();
+  connections.delete(file);
 }
 
 /** Reading what is not there gives no connection, and creates nothing. */
@@ -82,13 +97,13 @@ function connect(file: string, mode: Mode): Connection | undefined {
   const { DatabaseSync } = loadSqlite();
   const inode = statSync(file, { throwIfNoEntry: false })?.ino;
   const known = connections.get(file);
-  connections.delete(file);
   if (known && known.inode === inode) {
+    connections.delete(file);
     connections.set(file, known);
     return known;
   }
   // The user removed or replaced the file.
-  known?.database.close();
+  disconnect(file);
   if (inode === undefined) {
     if (mode === 'read') {
       return undefined;
@@ -106,10 +121,7 @@ function connect(file: string, mode: Mode): Connection | undefined {
   }
   const connection = { database, rows: rowsOf(database), inode: statSync(file).ino, checked: false };
   connections.set(file, connection);
-  for (const [stale, { database }] of [...connections].slice(0, -mostConnections)) {
-    database.close();
-    connections.delete(stale);
-  }
+  [...connections.keys()].slice(0, -mostConnections).forEach(disconnect);
   return connection;
 }
 
