@@ -1,0 +1,3 @@
+import { Report } from '../report';
+
+export default () => <Report />;

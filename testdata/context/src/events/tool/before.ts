@@ -1,0 +1,3 @@
+export const config = { outcomes: ['continue', 'deny'], providers: [] } satisfies EventConfig;
+
+export default () => ({ outcome: 'deny', reason: 'guarded' });

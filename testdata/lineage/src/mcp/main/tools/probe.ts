@@ -1,0 +1,3 @@
+import { agent } from '@agent-bundle/runtime';
+
+export default async () => (await agent()).lineage;
