@@ -6,7 +6,7 @@ export ROUTEC := $(CURDIR)/.cache/bin/routec
 EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
 
-.PHONY: demo test lint typecheck test-go test-runtime test-bazel test-release release routec
+.PHONY: bench demo test lint typecheck test-go test-runtime test-bazel test-release release routec
 .NOTPARALLEL:
 
 demo:
@@ -41,6 +41,10 @@ test-release:
 release:
 	go test -tags e2e -count=1 -timeout 40m ./tools/release
 	tools/release/archives dist/release
+
+bench: $(PACKAGES) tools/bench/node_modules/.package-lock.json routec
+	@tools/provide node24 time
+	@node24 tools/bench/main.ts $(ARGS)
 
 routec:
 	go build -o $(ROUTEC) ./compiler/cmd/routec
