@@ -6,7 +6,7 @@ export ROUTEC := $(CURDIR)/.cache/bin/routec
 EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
 
-.PHONY: bench demo test lint typecheck test-go test-runtime test-bazel test-release release routec
+.PHONY: bench demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release release routec
 .NOTPARALLEL:
 
 demo:
@@ -45,6 +45,11 @@ release:
 bench: $(PACKAGES) tools/bench/node_modules/.package-lock.json routec
 	@tools/provide node24 time
 	@node24 tools/bench/main.ts $(ARGS)
+
+# Not part of `make test`: it installs the hosts' own programs, and needs Linux's unshare.
+test-hosts: $(PACKAGES)
+	npm install --prefix .cache/hosts --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+	go test -tags hosts -count=1 ./compiler/internal/hosts/installed
 
 routec:
 	go build -o $(ROUTEC) ./compiler/cmd/routec

@@ -50,11 +50,14 @@ func entryObject(plan graph.Plan) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "{\n  name: %s,\n  url: import.meta.url,\n  routes: {\n", literal(plan.Entry))
 	for _, route := range plan.Routes {
-		when := ""
+		marks := ""
 		if route.When {
-			when = ", when: true"
+			marks += ", when: true"
 		}
-		fmt.Fprintf(&out, "    %s: { hash: %s, load: %s%s },\n", literal(route.ID), literal(route.Hash), loader("./"+route.Source), when)
+		if route.FailsClosed {
+			marks += ", failsClosed: true"
+		}
+		fmt.Fprintf(&out, "    %s: { hash: %s, load: %s%s },\n", literal(route.ID), literal(route.Hash), loader("./"+route.Source), marks)
 	}
 	out.WriteString("  },\n")
 	if plan.JSX {

@@ -87,6 +87,7 @@ func (b *builder) check() {
 	b.checkProviders()
 	b.checkCommands()
 	b.checkSharedRuntime()
+	b.checkHosts()
 	b.hashRoutes()
 	b.checkAllowed()
 }

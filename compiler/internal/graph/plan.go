@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/hosts"
 )
 
 // Plan is all that the bundle stage knows of one entry. It holds nothing about any other, so an edit
@@ -31,6 +32,8 @@ type PlannedRoute struct {
 	Source string `json:"source"`
 	// When says that the module exports `when`, so a server must load it to list it.
 	When bool `json:"when,omitempty"`
+	// FailsClosed marks a guard in its hook, which must deny even when it cannot read its table.
+	FailsClosed bool `json:"failsClosed,omitempty"`
 }
 
 func (b *builder) plans() []Plan {
@@ -53,6 +56,7 @@ func (b *builder) plan(entry *Entry) Plan {
 		plan.Zod = plan.Zod || analysis.Zod != ""
 		plan.Routes = append(plan.Routes, PlannedRoute{
 			ID: route.ID, Hash: route.ContractHash, Source: route.Source, When: slices.Contains(analysis.Exports, "when"),
+			FailsClosed: entry.Surface == Hook && hosts.FailsClosed(route.Identity().Name, route.Config),
 		})
 	}
 	switch entry.Surface {

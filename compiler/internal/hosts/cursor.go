@@ -28,7 +28,8 @@ var cursor = Host{
 	hooksFile:   cursorHooksFile,
 	install: func(name, dir string, _ bool) []string {
 		local := "~/.cursor/plugins/local/" + name
-		return []string{"mkdir -p " + local + " && cp -RL " + dir + "/. " + local, "# Then reload Cursor's window."}
+		// Cursor refuses a link that leads out of its folder, and an earlier build's hooks must not stay behind.
+		return []string{"rm -rf " + local + " && mkdir -p " + local, "cp -RL " + dir + "/. " + local, "# Then reload Cursor's window."}
 	},
 }
 

@@ -19,7 +19,7 @@ export interface Reply {
   timeLeft(): number;
   /** The answer once that deadline has passed. */
   readonly late: Answer;
-  /** Turns from 0 to 1 when a thread takes on the answer. */
+  /** 0 while nobody has answered, 2 while the watchdog does, and otherwise 1. */
   readonly taken: Int32Array;
 }
 
@@ -33,10 +33,12 @@ export function openReply(event: EventName, hook: Hook): Reply {
   const late = failureAnswer(event, hook, `it gave no answer within ${hook.deadlineMs} ms`);
   const send = (answer: Answer) => {
     const output = answer.output && JSON.stringify(answer.output);
-    if (Atomics.exchange(taken, 0, 1) === 0) {
+    if (Atomics.compareExchange(taken, 0, 0, 1) === 0) {
       writeLine(1, output);
       writeLine(2, answer.problem);
     }
+    // To exit while the watchdog is still writing its denial would be to fail open.
+    Atomics.wait(taken, 0, 2);
   };
   const finish = (answer: Answer): never => {
     send(answer);

@@ -4,12 +4,14 @@
 import { Worker } from 'node:worker_threads';
 import type { Reply } from './reply.ts';
 
-/** How long each step leaves the main thread to end the process by itself. */
-const patienceMs = 300;
+/** How long after the deadline the main thread may still answer by itself. */
+const patienceMs = 200;
+/** How long it then has to exit, before the process is killed. */
+const exitMs = 1000;
 
 interface Watch {
   waitMs: number;
-  patienceMs: number;
+  exitMs: number;
   taken: Int32Array;
   stdout: string;
   stderr: string;
@@ -18,7 +20,7 @@ interface Watch {
 export function startWatchdog({ timeLeft, late, taken }: Reply): void {
   const workerData: Watch = {
     waitMs: timeLeft() + patienceMs,
-    patienceMs,
+    exitMs,
     taken,
     stdout: late.output ? `${JSON.stringify(late.output)}\n` : '',
     stderr: `${late.problem}\n`,
@@ -32,20 +34,22 @@ function watch(job: Watch, load: NodeJS.Require): void {
   const sleep = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
   sleep(job.waitMs);
   try {
-    const { writeSync }: typeof import('node:fs') = load('node:fs');
-    if (Atomics.exchange(job.taken, 0, 1) === 0) {
+    const { closeSync, writeSync }: typeof import('node:fs') = load('node:fs');
+    if (Atomics.compareExchange(job.taken, 0, 0, 2) === 0) {
       writeSync(1, job.stdout);
       writeSync(2, job.stderr);
+      Atomics.store(job.taken, 0, 1);
+      Atomics.notify(job.taken, 0);
     }
+    // The inspector would add a line of its own.
+    closeSync(2);
     // Only the main thread can exit with 0, and only the inspector can interrupt its JavaScript.
     const { Session }: typeof import('node:inspector') = load('node:inspector');
     const session = new Session();
     session.connectToMainThread();
-    const expression =
-      'process.stderr.destroy(); process.getBuiltinModule?.("fs").closeSync(2); process.reallyExit(0)';
-    session.post('Runtime.evaluate', { expression });
+    session.post('Runtime.evaluate', { expression: 'process.reallyExit(0)' });
     session.disconnect();
-    sleep(job.patienceMs);
+    sleep(job.exitMs);
   } finally {
     // It is stuck in a system call. The manifest has the host treat a hook that dies as a denial.
     process.kill(process.pid, 'SIGKILL');

@@ -1,3 +1,3 @@
 export { default } from '../../lib/obey.tsx';
 
-export const config = { targets: ['claude', 'codex'], runtime: 'shared' };
+export const config = { targets: ['claude', 'codex'] };

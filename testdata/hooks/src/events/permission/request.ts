@@ -1,3 +1,3 @@
 export { default } from '../../lib/obey.tsx';
 
-export const config = { targets: ['claude', 'codex'] };
+export const config = { targets: ['claude', 'codex'], outcomes: ['deny'] };

@@ -1,0 +1,91 @@
+//go:build hosts
+
+// Package installed checks built plugins against the hosts' own programs, which `make test-hosts` installs.
+// They run with an empty environment, a temporary home and no network, and never get a prompt or a credential.
+package installed
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/routec/routec/compiler/internal/fixture"
+)
+
+// sandbox runs one host's program.
+type sandbox struct {
+	t             *testing.T
+	program, home string
+}
+
+// newSandbox takes a pattern for the program among the installed packages. It never looks on PATH.
+func newSandbox(t *testing.T, pattern string) *sandbox {
+	t.Helper()
+	programs, err := filepath.Glob(filepath.Join(fixture.Root(), ".cache/hosts/node_modules", pattern))
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("%s is not installed: run `make test-hosts` on Linux", pattern)
+	}
+	node, err := exec.LookPath("node")
+	home := t.TempDir()
+	if err := errors.Join(err, os.Mkdir(filepath.Join(home, "bin"), 0o755), os.Symlink(node, filepath.Join(home, "bin/node"))); err != nil {
+		t.Fatal(err)
+	}
+	return &sandbox{t: t, program: programs[0], home: home}
+}
+
+func (s *sandbox) command(args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	s.t.Cleanup(cancel)
+	isolation := []string{"--net", "env", "-i", "HOME=" + s.home, "PATH=" + s.home + "/bin:/usr/bin:/bin", s.program}
+	if os.Getuid() != 0 {
+		isolation = slices.Insert(isolation, 0, "--map-current-user")
+	}
+	command := exec.CommandContext(ctx, "unshare", append(isolation, args...)...)
+	command.Dir = s.home
+	return command
+}
+
+func (s *sandbox) run(args ...string) string {
+	s.t.Helper()
+	command := s.command(args...)
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		s.t.Fatalf("%v: %v\n%s%s", args, err, stdout, &stderr)
+	}
+	return string(stdout)
+}
+
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return value
+}
+
+// setWritable changes the mode of everything under dir.
+func setWritable(dir string, writable bool) error {
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if writable {
+			return os.Chmod(path, info.Mode()|0o200)
+		}
+		return os.Chmod(path, info.Mode()&^0o222)
+	})
+}

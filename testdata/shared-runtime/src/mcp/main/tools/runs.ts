@@ -1,0 +1,5 @@
+import { runs } from '../../../lib/count.ts';
+
+export default function account() {
+  return { ...runs, pid: process.pid };
+}
