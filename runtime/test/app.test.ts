@@ -229,6 +229,10 @@ describe('Apps', { skip: withoutChromium }, () => {
       await app.frame.locator('main', { hasText: 'dark en-GB' }).waitFor();
     });
 
+    test('a lazy module may share zod with the SDK', async () => {
+      assert.equal(await app.frame.evaluate("loadTrim().then(({ trim }) => trim(' a '))"), 'a');
+    });
+
     const misuses: [string, RegExp][] = [
       ["contract.type = 'board.other'", /view:board.other.read is not in the compiled contract/],
       ["contract.type = 'board.note'", /view:board.note.read is not in the compiled contract/],

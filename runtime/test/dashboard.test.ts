@@ -135,17 +135,18 @@ describe('the dashboard', { skip: withoutChromium }, () => {
   });
 
   test('it follows the theme', async () => {
+    await app.page.evaluate(() => bridge.sendToolInput({ arguments: { root: '~/Audiobooks' } }));
     await showBooks(shelf);
     await act('sort', { column: 'title', direction: 'ascending' });
     const background = () =>
       app.frame.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
     assert.equal(await background(), 'rgb(247, 245, 241)');
     await app.frame.evaluate(() => (document.activeElement as HTMLElement).blur());
-    await capture('light');
+    await capture('dashboard-light');
     await app.page.evaluate(() => bridge.setHostContext({ theme: 'dark' }));
     await app.frame.locator('html[data-theme=dark]').waitFor();
     assert.equal(await background(), 'rgb(23, 22, 21)');
-    await capture('dark');
+    await capture('dashboard-dark');
   });
 
   test('filters ignore accents, and tags stay text', async () => {

@@ -27,7 +27,7 @@ const pagePath = "routec-page.js"
 // script, and still runs only when it is asked for.
 func forBrowser(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
 	template, problems := readTemplate(project, plan.Page)
-	linked, linkProblems := link.Build(project, appRequest(project, plan))
+	linked, linkProblems := linkWhole(project, appRequest(project, plan))
 	if problems = append(problems, linkProblems...); problems.HasErrors() {
 		return Result{}, problems
 	}

@@ -44,6 +44,9 @@ type Request struct {
 	Runtime fs.FS
 	// Supplied maps a specifier, such as agent-bundle, to a virtual path.
 	Supplied map[string]string
+	// Effectful holds the virtual paths of modules that must run even though
+	// their package says that it has no side effects.
+	Effectful map[string]bool
 
 	// Rewrite may replace the text of a module that the Resolver read. It is
 	// called concurrently, perhaps twice for a module, and must not change src.

@@ -136,7 +136,7 @@ func (b *build) answer(from *node, m imports.Module) api.OnResolveResult {
 		b.copies.link(from.module.Package, m.Package)
 	}
 	result := api.OnResolveResult{Path: n.path, Namespace: n.namespace, PluginData: n}
-	if m.NoSideEffects && from != nil {
+	if m.NoSideEffects && from != nil && !b.Effectful[m.Path] {
 		result.SideEffects = api.SideEffectsFalse
 	}
 	return result

@@ -1,5 +1,6 @@
 // The page's one connection to its host, and what the host has told it.
 
+import './jitless.ts';
 import {
   App,
   applyDocumentTheme,

@@ -51,7 +51,10 @@ export async function startHost(): Promise<AppHost> {
       const problems = await watch(page);
       await page.exposeFunction('callServer', (params: { name: string }) => client.callTool(params));
       await page.setContent(hostPage);
-      await page.evaluate((given) => show(given.html, given.theme), { html, theme });
+      await page.evaluate((given) => void show(given.html, given.theme), { html, theme });
+      await page.waitForFunction('window.bridge').catch(() => {
+        throw new Error(`${uri} did not connect: ${problems.join('; ')}`);
+      });
       return { page, frame: page.frames()[1] as Frame, problems, ...callsOf(page, client) };
     },
     close: () => browser.close(),
@@ -71,11 +74,12 @@ function underStrictPolicy(html: string): string {
 async function watch(page: Page): Promise<string[]> {
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => {
-    if (message.text().includes('Content Security Policy')) {
-      problems.push(message.text());
-    }
-  });
+  // Chromium logs nothing for a refused eval whose error is caught.
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) =>
+      reportError(new Error(`CSP: ${event.blockedURI}`)),
+    ),
+  );
   await page.route(/^https?:/, (route) => {
     problems.push(`requested ${route.request().url()}`);
     return route.abort();

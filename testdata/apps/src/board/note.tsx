@@ -4,8 +4,6 @@ import {
   observationContract,
   useAgentComponent,
 } from 'agent-bundle/app';
-// zod is shared with ext-apps, and is reached here only through a lazy import.
-import { z } from 'zod';
 
 export const note = defineAgentComponentContract({
   type: 'board.note',
@@ -15,7 +13,7 @@ export const note = defineAgentComponentContract({
   },
 });
 
-const text = z.string().trim().parse(' Buy milk ');
+const text = 'Buy milk';
 
 export default function Note() {
   useAgentComponent(note, { observations: { read: { read: () => text } } });

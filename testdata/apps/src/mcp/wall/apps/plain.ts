@@ -7,4 +7,4 @@ export const config = { template: 'plain.html' } satisfies AppConfig;
 
 app.watchHost(({ theme, locale }) => document.querySelector('main')?.replaceChildren(`${theme} ${locale}`));
 
-Object.assign(window, { app: { ...app }, counter });
+Object.assign(window, { app: { ...app }, counter, loadTrim: () => import('../../../board/trim') });
