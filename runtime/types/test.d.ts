@@ -10,12 +10,10 @@ declare module 'agent-bundle/test' {
   } from '@agent-bundle/runtime';
   import type { EventName, EventOutcome, EventPayload, Target } from 'agent-bundle';
 
-  // biome-ignore lint/suspicious/noTsIgnore: only a project that opens a client installs the package
-  /** @ts-ignore */
+  /** @ts-ignore Only a project that opens a client installs the package. */
   type McpClient = import('@modelcontextprotocol/client').Client;
 
-  // biome-ignore lint/suspicious/noTsIgnore: as above
-  /** @ts-ignore */
+  /** @ts-ignore The same. */
   type McpClientOptions = import('@modelcontextprotocol/client').ClientOptions;
 
   type IdOf<Kind extends string> = Extract<keyof AgentBundleRoutes, `${Kind}:${string}`>;
@@ -38,6 +36,8 @@ declare module 'agent-bundle/test' {
     };
     /** Values by key. These providers are not loaded; the others run. */
     providers?: Partial<AgentBundleProviders>;
+    /** Who `auth.ts` would have admitted. Only MCP requests have one. */
+    actor?: AgentActor;
     signal?: AbortSignal;
   }
 
@@ -49,8 +49,8 @@ declare module 'agent-bundle/test' {
   /** `input` may be left out where the route needs none. */
   type RenderArguments<Id, Options> =
     Record<never, never> extends PartOf<Id, 'input'>
-      ? [options?: Options & { input?: PartOf<Id, 'input'>; actor?: AgentActor }]
-      : [options: Options & { input: PartOf<Id, 'input'>; actor?: AgentActor }];
+      ? [options?: Options & { input?: PartOf<Id, 'input'> }]
+      : [options: Options & { input: PartOf<Id, 'input'> }];
 
   export interface RouteResult<Value = unknown> {
     /** The structured result. */
@@ -91,8 +91,6 @@ declare module 'agent-bundle/test' {
     document?: AgentDocument;
   }
 
-  type EventOf<Id> = Id extends `event:${infer Event extends EventName}` ? Event : never;
-
   /** The ways into a project. `Options` is what each takes beside its own arguments. */
   interface Surfaces<Options> {
     /** Runs a tool, resource, prompt or command. It rejects with a `RouteError` when the result is an error. */
@@ -104,9 +102,9 @@ declare module 'agent-bundle/test' {
     invokeCli(argv: readonly string[], options?: Options): Promise<CommandResult>;
     runScript(id: IdOf<'script'>, argv?: readonly string[], options?: Options): Promise<CommandResult>;
     /** Delivers an event as a host would. */
-    simulateEvent<Id extends IdOf<'event'>>(
-      id: Id,
-      options?: Options & EventOptions<EventOf<Id>>,
+    simulateEvent<Event extends EventName>(
+      id: `event:${Event}`,
+      options?: Options & NoInfer<EventOptions<Event>>,
     ): Promise<EventAnswer>;
     /** Connects the official client to a server, in memory. It needs `@modelcontextprotocol/client`. */
     openMcpClient(server: string, options?: Options & { client?: McpClientOptions }): Promise<McpClient>;
@@ -114,6 +112,7 @@ declare module 'agent-bundle/test' {
 
   /** Requests that share state, notices, the agent tree and process providers. */
   export interface Harness extends Surfaces<TestContext> {
+    /** Durable state, or the process state of the first server. */
     readState(): Promise<AgentStateSnapshot>;
     /** Closes the clients, and disposes of process providers. */
     close(): Promise<void>;

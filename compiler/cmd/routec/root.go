@@ -30,6 +30,7 @@ func rootCommand(app *app) *cobra.Command {
 		initCommand(app),
 		inspectCommand(app),
 		signCommand(app),
+		testCommand(app),
 		typesCommand(app),
 		verifyCommand(app),
 	)

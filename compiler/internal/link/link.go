@@ -9,9 +9,11 @@ package link
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -34,9 +36,13 @@ type Request struct {
 	Entry     string
 	EntryPath string
 	Module    imports.Module
+	// Others are further entry points, by the path of their output without its extension.
+	Others map[string]imports.Module
 
 	// Resolve applies to every import, and Resolve.Browser picks the platform.
 	Resolve imports.Options
+	// Unconditioned holds the virtual paths of modules whose imports resolve without Resolve.Conditions.
+	Unconditioned map[string]bool
 	// Files holds generated modules by virtual path, and Runtime the files under
 	// RuntimePrefix. Any module may import them by that path. Their own imports
 	// that name no such file resolve from the project's directory.
@@ -129,6 +135,9 @@ func (b *build) options() api.BuildOptions {
 		Platform:            api.PlatformNode,
 		JSX:                 api.JSXAutomatic,
 		SourcesContent:      api.SourcesContentExclude,
+	}
+	for _, out := range slices.Sorted(maps.Keys(b.Others)) {
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: entrySpecifier + out, OutputPath: out})
 	}
 	if b.Resolve.Browser {
 		options.Platform = api.PlatformBrowser

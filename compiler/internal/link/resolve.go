@@ -46,6 +46,9 @@ func newBuild(r *imports.Resolver, request Request, settled map[*imports.Package
 
 func (b *build) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	if args.Kind == api.ResolveEntryPoint {
+		if other, ok := b.Others[strings.TrimPrefix(args.Path, entrySpecifier)]; ok {
+			return b.answer(nil, other), nil
+		}
 		entry := b.Module
 		entry.Path = b.EntryPath
 		return b.answer(nil, entry), nil
@@ -91,6 +94,9 @@ func (b *build) find(from imports.Module, args api.OnResolveArgs) (imports.Resol
 		return imports.Resolution{Module: imports.Module{Path: virtual}}, nil
 	}
 	how := b.Resolve
+	if b.Unconditioned[from.Path] {
+		how.Conditions = nil
+	}
 	how.Require = args.Kind == api.ResolveJSRequireCall || args.Kind == api.ResolveJSRequireResolve
 	how.CSS = args.Kind == api.ResolveCSSImportRule || args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSComposesFrom
 	found, err := b.resolver.Resolve(from, specifier, how)

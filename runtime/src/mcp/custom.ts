@@ -10,7 +10,7 @@ export function start(entry: Entry): void {
   launch(entry, (artifact) => ({ load: () => loadFactory(artifact) }));
 }
 
-async function loadFactory(artifact: Artifact): Promise<Service> {
+export async function loadFactory(artifact: Artifact): Promise<Service> {
   const { loadRoute } = await import('../artifact/load.ts');
   const { module, capability } = await loadRoute(artifact, `entry:${artifact.entry.name}`);
   const factory = module.default as McpServerFactory;

@@ -1,0 +1,43 @@
+// The part of the harness that needs the server SDK, which only a project with a server installs.
+
+import type { AgentActor } from '@agent-bundle/runtime';
+import { UriTemplate, type Variables } from '@modelcontextprotocol/server';
+import type { Artifact } from '../artifact/artifact.ts';
+import type { Capability } from '../artifact/entry.ts';
+import { authInfoOf } from '../mcp/actor.ts';
+import { loadFactory } from '../mcp/custom.ts';
+import { connect, type Handover } from '../mcp/handover.ts';
+import { serviceOf } from '../mcp/server.ts';
+import type { Service } from '../mcp/service.ts';
+
+/** The clients of one server hear of each other's changes. */
+const services = new WeakMap<Artifact, Service>();
+
+/** Opens one connection, as the stdio transport does. */
+export async function serve(
+  artifact: Artifact,
+  send: (message: object) => void,
+  actor?: AgentActor,
+): Promise<Handover> {
+  const { name } = artifact.entry;
+  const service =
+    services.get(artifact) ??
+    (artifact.routes.has(`entry:${name}`) ? await loadFactory(artifact) : serviceOf(artifact));
+  services.set(artifact, service);
+  const authInfo = actor && authInfoOf(actor);
+  return connect(
+    {
+      createServer: (connection) =>
+        service.createServer({ ...connection, context: { ...connection.context, authInfo } }),
+    },
+    { send, warn: (problem) => console.error(`${name}: ${problem}`), answered: [] },
+  );
+}
+
+/** The URI that a client would read to give a resource this input. */
+export function uriOf({ config }: Capability, input: unknown): string {
+  const { uri, uriTemplate } = config as ResourceConfig;
+  return uriTemplate === undefined
+    ? (uri as string)
+    : new UriTemplate(uriTemplate).expand(input as Variables);
+}

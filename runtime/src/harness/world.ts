@@ -1,0 +1,148 @@
+// What one harness puts in the place of a machine: its processes, its state directory and its state.
+// An artifact stands for a process. So a server's lasts, and each command, script or hook gets a new one.
+
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { AgentStateSnapshot } from '@agent-bundle/runtime';
+import type { HarnessOptions, TestContext } from 'agent-bundle/test';
+import { type Artifact, openArtifact } from '../artifact/artifact.ts';
+import { loadRoute } from '../artifact/load.ts';
+import { environmentOf } from '../identity/environment.ts';
+import { available, unavailable } from '../identity/observed.ts';
+import { answerQuestion } from '../lineage/live.ts';
+import { inject } from '../request/scope.ts';
+import { hosted } from '../shared/ask.ts';
+import { type Definition, readDefinition } from '../state/definition.ts';
+import { stateHandle } from '../state/handle.ts';
+import { memoryStore } from '../state/memory.ts';
+import { type Placed, placeRoute, project } from './project.ts';
+
+/** Requests to one server may overlap, each with a context of its own. */
+const contexts = new AsyncLocalStorage<TestContext>();
+
+export function withContext<T>(context: TestContext, work: () => T): T {
+  return contexts.run(context, work);
+}
+
+/** The state directories of the harnesses that are still open. */
+const directories = new Set<string>();
+
+function removeDirectory(directory: string): void {
+  rmSync(directory, { recursive: true, force: true });
+  directories.delete(directory);
+}
+
+process.on('exit', () => directories.forEach(removeDirectory));
+
+export class World {
+  readonly #options: HarnessOptions;
+  readonly #directory = join(tmpdir(), `routec-state-${randomUUID()}`);
+  readonly #store = memoryStore();
+  readonly #servers = new Map<string, Promise<Artifact>>();
+  readonly #clients: { close(): Promise<void> }[] = [];
+
+  constructor(options: HarnessOptions) {
+    this.#options = options;
+    directories.add(this.#directory);
+  }
+
+  /** A request's own options over the harness's. */
+  contextOf(own: TestContext = {}): TestContext {
+    if (!directories.has(this.#directory)) {
+      throw new Error('This harness is closed.');
+    }
+    const shared = this.#options;
+    return {
+      target: own.target ?? shared.target,
+      actor: own.actor ?? shared.actor,
+      signal: own.signal ?? shared.signal,
+      identity: { ...shared.identity, ...own.identity },
+      providers: { ...shared.providers, ...own.providers },
+    };
+  }
+
+  server(placed: Placed): Promise<Artifact> {
+    const key = `${placed.table.host}/${placed.entry.name}`;
+    const artifact = this.#servers.get(key) ?? this.#open(placed);
+    this.#servers.set(key, artifact);
+    return artifact;
+  }
+
+  /** Runs work in a process that ends with it. */
+  async once<T>(placed: Placed, work: (artifact: Artifact) => Promise<T>): Promise<T> {
+    const artifact = await this.#open(placed);
+    return work(artifact).finally(artifact.close);
+  }
+
+  adopt(client: { close(): Promise<void> }): void {
+    this.#clients.push(client);
+  }
+
+  async readState(): Promise<AgentStateSnapshot> {
+    const entry = project.entries.find(({ routes }) => 'state' in routes);
+    if (!entry) {
+      throw new Error('This project has no state.ts.');
+    }
+    const { table } = placeRoute('state', entry.name);
+    const definition = await definitionOf(openArtifact(entry, table));
+    const initial = this.#options.state ?? definition.initial;
+    return stateHandle({ ...definition, initial }, this.#store).read();
+  }
+
+  async close(): Promise<void> {
+    for (const client of this.#clients.splice(0)) {
+      await client.close();
+    }
+    for (const artifact of this.#servers.values()) {
+      await (await artifact).close();
+    }
+    removeDirectory(this.#directory);
+  }
+
+  async #open({ entry, table }: Placed): Promise<Artifact> {
+    const artifact = openArtifact(entry, table);
+    // Nothing of the developer's own session or state reaches a test.
+    const { env } = process;
+    process.env = { ROUTEC_STATE_DIR: this.#directory };
+    environmentOf(artifact);
+    process.env = env;
+    hosted.set(artifact, async (question) => answerQuestion(artifact, question));
+    const shares = entry.name === `mcp/${table.sharedServer}` || (await isDurable(artifact));
+    inject(artifact, {
+      get identity() {
+        return observed(contexts.getStore()?.identity ?? {});
+      },
+      get providers() {
+        return contexts.getStore()?.providers;
+      },
+      state: { initial: this.#options.state, store: shares ? this.#store : undefined },
+    });
+    return artifact;
+  }
+}
+
+async function definitionOf(artifact: Artifact): Promise<Definition> {
+  const { module, capability } = await loadRoute(artifact, 'state');
+  return readDefinition(module.default, capability.source);
+}
+
+/** A definition that is missing or broken is for the request to report. */
+function isDurable(artifact: Artifact): Promise<boolean> {
+  return definitionOf(artifact).then(
+    ({ lifetime }) => lifetime === 'workspace-durable',
+    () => false,
+  );
+}
+
+function observed(identity: Required<TestContext>['identity']): object {
+  const axes = Object.entries(identity).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    axes.map(([axis, value]) => [
+      axis,
+      value === null ? unavailable('the test left it out') : available({ ...value }, 'test'),
+    ]),
+  );
+}
