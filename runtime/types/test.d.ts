@@ -28,7 +28,7 @@ declare module 'agent-bundle/test' {
 
   /** What stands in for the world around a request. All else goes as it does in a build. */
   export interface TestContext {
-    /** The host whose build is tested. By default, the first target that has the route. */
+    /** The host whose build is tested. By default, the first by name that has the route. */
     target?: Target;
     /** Each axis that is given replaces the observed one. `null` makes it unavailable. */
     identity?: {

@@ -74,7 +74,7 @@ func enclosingProject(name string) (string, error) {
 			return dir, nil
 		}
 		if absolute, err := filepath.Abs(dir); err != nil || absolute == filepath.Dir(absolute) {
-			return name, nil // The compiler says that the config is missing.
+			return "", fmt.Errorf("there is no %s in %s or above it", convention.ConfigFile, name)
 		}
 	}
 }
@@ -84,15 +84,11 @@ func (a *app) test(dir string, paths, flags []string) error {
 	if err != nil {
 		return err
 	}
-	graphed, problems := project.Graph()
-	if err := a.report(dir, problems); err != nil {
-		return err
-	}
 	tests, err := a.chooseTests(project, dir, paths)
 	if err != nil {
 		return err
 	}
-	built, err := a.buildTests(project, dir, graphed, tests)
+	built, err := a.buildTests(project, dir, tests)
 	if err != nil {
 		return err
 	}
@@ -148,7 +144,12 @@ func partOf(dir, name string) (part string, isDir bool, err error) {
 	return filepath.ToSlash(part), info.IsDir(), nil
 }
 
-func (a *app) buildTests(project *build.Project, dir string, graphed *graph.Result, tests []string) (routetest.Result, error) {
+// buildTests leaves the graph's warnings to `routec build` and `routec check`.
+func (a *app) buildTests(project *build.Project, dir string, tests []string) (routetest.Result, error) {
+	graphed, problems := project.Graph()
+	if graphed == nil {
+		return routetest.Result{}, a.report(dir, problems)
+	}
 	in := routetest.Input{Project: project.Resolver, Graph: graphed.Graph, Tests: tests}
 	for _, plan := range graphed.Plans {
 		if plan.Surface != graph.App {
@@ -156,8 +157,8 @@ func (a *app) buildTests(project *build.Project, dir string, graphed *graph.Resu
 			continue
 		}
 		page, problems := bundle.Entry(project.Resolver, plan)
-		if err := a.report(dir, problems); err != nil {
-			return routetest.Result{}, err
+		if problems.HasErrors() {
+			return routetest.Result{}, a.report(dir, problems)
 		}
 		in.Apps = append(in.Apps, page)
 	}
@@ -212,11 +213,7 @@ func (a *app) writeHarness(dir, out string) error {
 	if err != nil {
 		return err
 	}
-	graphed, problems := project.Graph()
-	if err := a.report(dir, problems); err != nil {
-		return err
-	}
-	built, err := a.buildTests(project, dir, graphed, nil)
+	built, err := a.buildTests(project, dir, nil)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,3 @@
+import * as react from 'react';
+
+export default () => ({ hasState: 'useState' in react });

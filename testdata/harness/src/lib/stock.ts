@@ -1,0 +1,1 @@
+export const stock = new Map([['tea', 3]]);
