@@ -29,12 +29,29 @@ def stage_args(ctx, stage):
       An Args. Each fact on it is a name followed by that fact's values.
     """
     args = ctx.actions.args()
-    args.use_param_file("@%s", use_always = True)
     args.set_param_file_format("multiline")
     args.add(stage)
     return args
 
-def run_stage(ctx, mnemonic, message, args, inputs, outputs):
+def run_stage(ctx, mnemonic, message, args, inputs, outputs, params = None):
+    """Registers the action of a stage.
+
+    Args:
+      ctx: the rule's context.
+      mnemonic: the action's kind.
+      message: what Bazel shows while it runs.
+      args: the result of stage_args.
+      inputs: depset of File.
+      outputs: list of File.
+      params: the File that is to hold the command line. Without it, Bazel leaves one beside the first
+        output, where it must not become part of an artifact.
+    """
+    if params:
+        ctx.actions.write(params, args)
+        args = ctx.actions.args().add(params, format = "@%s")
+        inputs = depset([params], transitive = [inputs])
+    else:
+        args.use_param_file("@%s", use_always = True)
     ctx.actions.run(
         executable = ctx.executable._tool,
         arguments = [args],

@@ -28,7 +28,7 @@ def _trim(ctx, manifest):
     args = stage_args(ctx, "trim")
     args.add("in", manifest)
     args.add("out", trimmed)
-    run_stage(ctx, "RoutecTrim", "Reading %{input}", args, [manifest], [trimmed])
+    run_stage(ctx, "RoutecTrim", "Reading %{input}", args, depset([manifest]), [trimmed])
     return trimmed
 
 agent_project = rule(

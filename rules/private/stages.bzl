@@ -52,7 +52,7 @@ def build_graph(ctx, routes, entries):
     beside = ctx.files.files + ctx.files.committed_contract + ctx.attr.project[ProjectInfo].srcs
     sources = add_sources(args, [config], beside)
     inputs = depset([route.analysis for route in routes], transitive = [sources])
-    outputs = [out.graph, out.contract, out.types, out.materials] + out.plans.values()
+    outputs = [out.materials, out.graph, out.contract, out.types] + out.plans.values()
     run_stage(ctx, "RoutecGraph", "Building the route graph of %{label}", args, inputs, outputs)
     return out
 
@@ -96,7 +96,8 @@ def assemble_host(ctx, host, graph, bundles, skills):
     args.add("out", directory.path)
     args.add_all(bundles, before_each = "bundle")
     inputs = depset([graph.graph] + bundles, transitive = [add_sources(args, skills, ctx.files.files)])
-    run_stage(ctx, "RoutecAssemble", "Assembling %{{label}} for {}".format(host), args, inputs, [directory])
+    params = _work_file(ctx, host + ".params")
+    run_stage(ctx, "RoutecAssemble", "Assembling %{{label}} for {}".format(host), args, inputs, [directory], params)
     return directory
 
 def attest(ctx, graph, bundles, outputs):
@@ -118,6 +119,7 @@ def attest(ctx, graph, bundles, outputs):
     args.add("out", statement)
     args.add_all(bundles, before_each = "bundle")
     args.add_all(outputs, before_each = "subject", expand_directories = False)
-    inputs = [graph.materials] + bundles + outputs
-    run_stage(ctx, "RoutecAttest", "Recording the provenance of %{label}", args, inputs, [statement])
+    inputs = depset([graph.materials] + bundles + outputs)
+    params = _work_file(ctx, "provenance.params")
+    run_stage(ctx, "RoutecAttest", "Recording the provenance of %{label}", args, inputs, [statement], params)
     return statement

@@ -24,10 +24,11 @@ var (
 )
 
 // consumer gives the monorepo, with its BUILD files written, and undoes the test's edits afterwards.
-// Its builds use no cache, so that an action either is up to date or really runs.
+// No routec action is cached, so each either is up to date or really runs. The disk cache itself must
+// stay on: switching it off makes Bazel compile all the Go again.
 func consumer(t testing.TB) *workspace {
 	t.Helper()
-	w := &workspace{TB: t, dir: consumerDir, flags: []string{"--disk_cache=", "--remote_download_outputs=all"}}
+	w := &workspace{TB: t, dir: consumerDir, flags: []string{sharedDiskCache, "--modify_execution_info=Routec.*=+no-cache"}}
 	if !consumerStarted {
 		consumerStarted = true
 		createConsumer(w)
@@ -66,14 +67,8 @@ func createConsumer(w *workspace) {
 	w.addScaled("scale/small", 2, 5)
 	w.addScaled("scale/large", 2, 100)
 
-	w.buildTools("//:gazelle", "@routec//compiler/cmd/routec")
 	w.gazelle()
 	w.commit()
-}
-
-// buildTools takes the compiled Go from the cache that all workspaces share.
-func (w *workspace) buildTools(more ...string) {
-	w.bazel("build", append([]string{sharedDiskCache, "//toolbox:compiler"}, more...)...)
 }
 
 // writeDocumentedSetUp makes the consumer from the very lines that docs/bazel.md shows.

@@ -10,10 +10,8 @@ import (
 
 func (w *workspace) wantText(got string, wanted ...string) {
 	w.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(got, want) {
-			w.Errorf("missing %q in:\n%s", want, got)
-		}
+	if missing := slices.DeleteFunc(wanted, func(want string) bool { return strings.Contains(got, want) }); len(missing) > 0 {
+		w.Errorf("missing %q in:\n%s", missing, got)
 	}
 }
 

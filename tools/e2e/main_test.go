@@ -19,8 +19,9 @@ var (
 	cache     = filepath.Join(cacheHome(), "routec")
 	// scratch is this checkout's own, and outlives the run.
 	scratch = filepath.Join(cache, "e2e", fmt.Sprintf("%.6x", sha256.Sum256([]byte(checkout))))
-	// sharedDiskCache holds the compiled Go, which is the same in every workspace.
-	sharedDiskCache = "--disk_cache=" + filepath.Join(cache, "bazel", "disk")
+	// diskCache holds the compiled Go, which is the same in every workspace.
+	diskCache       = filepath.Join(cache, "bazel", "disk")
+	sharedDiskCache = "--disk_cache=" + diskCache
 )
 
 func cacheHome() string {

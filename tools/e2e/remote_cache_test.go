@@ -16,19 +16,18 @@ import (
 func TestSecondCloneBuildsFromTheRemoteCache(t *testing.T) {
 	remote := "--remote_cache=http://" + startNginx(t)
 	first := consumer(t)
-	wanted := []string{remote, "--output_groups=dist", notes}
-
-	// An action reaches the cache only when it runs.
-	first.bazel("build", notes)
-	first.forget("bazel-bin/agents")
-	first.run("find", "bazel-bin/", "(", "-name", "*.zip", "-o", "-path", "*.trimmed/*", "-type", "f", ")", "-delete")
-	uploaded := first.build(wanted...)
-
-	second := &workspace{TB: t, dir: filepath.Join(t.TempDir(), "another", "clone"), flags: first.flags}
+	first.bazel("build", "//toolbox:compiler")
+	second := &workspace{TB: t, dir: filepath.Join(t.TempDir(), "another", "clone")}
 	first.run("git", "clone", "--quiet", first.dir, second.dir)
 	t.Cleanup(func() { second.bazel("clean", "--expunge") })
-	second.buildTools()
-	fetched := second.build(wanted...)
+
+	build := func(w *workspace) []spawn {
+		w.flags = []string{remote, "--disk_cache=" + copyOfDiskCache(w)}
+		w.bazel("build", "//toolbox:compiler")
+		return w.build("--output_groups=dist", notes)
+	}
+	uploaded := build(first)
+	fetched := build(second)
 
 	stages := map[string]bool{}
 	for _, s := range fetched {
@@ -41,6 +40,14 @@ func TestSecondCloneBuildsFromTheRemoteCache(t *testing.T) {
 		t.Errorf("the first clone ran %v, and the second fetched %v", uploaded, fetched)
 	}
 	second.wantSameFiles(second.files(notesDist), first.files(notesDist))
+}
+
+// copyOfDiskCache gives a clone the compiled Go, in a cache that the other clone does not write to.
+func copyOfDiskCache(w *workspace) string {
+	dir := must(os.MkdirTemp(scratch, "disk-"))
+	w.Cleanup(func() { check(os.RemoveAll(dir)) })
+	w.run("cp", "-Rl", diskCache+"/ac", diskCache+"/cas", dir)
+	return dir
 }
 
 const nginxConfig = `

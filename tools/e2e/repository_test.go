@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -20,7 +21,10 @@ func TestRepository(t *testing.T) {
 	called := w.bazel("run", "//"+example+":bundle", "--", "call", "curator/inventory", `{"root": "`+library+`"}`)
 	w.wantText(called, `"books"`, `"title"`)
 
-	w.wantSameAsCLI(example)
+	w.run(cli(), "verify", "bazel-bin/"+example+"/bundle", "--source", example)
+	for _, config := range must(filepath.Glob(w.path("examples/*/agent-bundle.config.ts"))) {
+		w.wantSameAsCLI("examples/" + filepath.Base(filepath.Dir(config)))
+	}
 }
 
 // Every action's key holds routec-action, so whatever it links invalidates every user's cache.

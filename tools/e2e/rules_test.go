@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -46,7 +48,7 @@ func TestTypesForEditors(t *testing.T) {
 
 func TestNodeFromALabel(t *testing.T) {
 	w := consumer(t)
-	args := w.commandLine("run", []string{"--@routec//rules:node=//toolbox:node", sharedDiskCache, notes, "--", "call", "search/find"})
+	args := w.commandLine("run", []string{"--@routec//rules:node=//toolbox:node", notes, "--", "call", "search/find"})
 	stdout, stderr, _ := w.try(bazelPath, args...)
 	w.wantText(stdout+stderr, "Node from a label", "found a page")
 }
@@ -83,6 +85,7 @@ func TestWorkerGivesTheSameBytes(t *testing.T) {
 			}
 		}
 		results[strategy] = w.files("bazel-bin/agents/notes")
+		maps.DeleteFunc(results[strategy], func(name, _ string) bool { return strings.HasSuffix(name, ".params") })
 	}
 	w.wantSameFiles(results["worker"], results["sandboxed"])
 }

@@ -1,6 +1,6 @@
 """Reads from a lockfile which files of the checkout an install needs. Versions are the package manager's job."""
 
-load(":paths.bzl", "ancestors", "join")
+load(":paths.bzl", "join")
 
 visibility("//rules/...")
 
@@ -20,18 +20,22 @@ def read_lockfile(ctx, lock):
       first-party package.json files) and `archives` (the tarballs and patches that it names).
       Paths start at `root`, the workspace's directory.
     """
-    name = lock.name.split("/")[-1]
-    if name == "package-lock.json":
-        manager, (importers, archives) = "npm", _read_npm(read_json(ctx, lock), lock)
-    elif name == "pnpm-lock.yaml":
-        manager, (importers, archives) = "pnpm", _read_pnpm(ctx.read(lock))
-    else:
-        fail("npm.install reads package-lock.json or pnpm-lock.yaml, not {}.".format(lock))
 
+    # The lockfile's own directory need not be a package, so it is found from the root.
+    root = ctx.path(lock.relative("//:MODULE.bazel")).dirname
     directory = join(lock.package, lock.name, "..")
-    root = ctx.path(lock)
-    for _ in ancestors(directory):
-        root = root.dirname
+    name = lock.name.split("/")[-1]
+    path = root.get_child(join(directory, name))
+    ctx.watch(path)
+    if not path.exists:
+        fail("npm.install names {}, which does not exist. Run `npm install` or `pnpm install`.".format(path))
+    if name == "package-lock.json":
+        manager, (importers, archives) = "npm", _read_npm(read_json(ctx, path), path)
+    elif name == "pnpm-lock.yaml":
+        manager, (importers, archives) = "pnpm", _read_pnpm(ctx.read(path))
+    else:
+        fail("npm.install reads package-lock.json or pnpm-lock.yaml, not {}.".format(path))
+
     return struct(
         root = root,
         manager = manager,

@@ -16,7 +16,8 @@ def _npm_package_impl(ctx):
     args = stage_args(ctx, "pack")
     args.add("in", ctx.file.src.path)
     args.add("out", archive)
-    run_stage(ctx, "RoutecPack", "Packing " + ctx.label.name.removeprefix("store/"), args, [ctx.file.src], [archive])
+    message = "Packing " + ctx.label.name.removeprefix("store/")
+    run_stage(ctx, "RoutecPack", message, args, depset([ctx.file.src]), [archive])
 
     flags = [flag("archive", ctx.attr.path, archive)] + _link_flags(ctx.attr.links)
     return [SourcesInfo(label = "", files = depset([archive]), flags = depset(flags))]
