@@ -10,7 +10,16 @@ declare module '@agent-bundle/runtime/state' {
     [Name in keyof Events & string]: { readonly name: Name; readonly payload: SchemaOutput<Events[Name]> };
   }[keyof Events & string];
 
-  export interface StateDefinition<Schema = object, Events = Readonly<Record<string, object>>> {
+  type StateReducer<Schema, Events> = (
+    state: SchemaOutput<Schema>,
+    event: StateEvent<Events>,
+  ) => SchemaInput<Schema>;
+
+  export interface StateDefinition<
+    Schema = object,
+    Events = Readonly<Record<string, object>>,
+    Reduce = StateReducer<Schema, Events>,
+  > {
     /** Names the stored state. Another id starts from `initial`. */
     readonly id: string;
     readonly lifetime: StateLifetime;
@@ -20,7 +29,7 @@ declare module '@agent-bundle/runtime/state' {
     /** Each event's payload schema, by name. */
     readonly events: Events;
     /** Pure and synchronous. */
-    reduce(state: SchemaOutput<Schema>, event: StateEvent<Events>): NoInfer<SchemaInput<Schema>>;
+    readonly reduce: Reduce;
     /** The version of the state's shape. By default, 1. */
     readonly version?: number;
     /** By the version that each leads to: `2` takes a state of version 1. Pure and synchronous. */
@@ -31,9 +40,12 @@ declare module '@agent-bundle/runtime/state' {
   type StateMigration = { migrate(previous: unknown): unknown }['migrate'];
 
   /** Types the default export of `state.ts`. */
-  export function defineState<Schema extends object, Events extends Readonly<Record<string, object>>>(
-    definition: StateDefinition<Schema, Events>,
-  ): StateDefinition<Schema, Events>;
+  export function defineState<
+    Schema extends object,
+    Events extends Readonly<Record<string, object>>,
+    // Inferred apart from the schema, so that a literal in its result is not widened to a string.
+    Reduce extends StateReducer<Schema, Events>,
+  >(definition: StateDefinition<Schema, Events, Reduce>): StateDefinition<Schema, Events>;
 }
 
 declare module '@agent-bundle/runtime' {

@@ -1,6 +1,8 @@
 // Never run. `routec check` fails if a line that expects an error compiles.
 
 import type { AgentRequest } from '@agent-bundle/runtime';
+import { defineState } from '@agent-bundle/runtime/state';
+import { z } from 'zod';
 
 export async function provider({ state, notices }: AgentProviderContext) {
   // @ts-expect-error
@@ -30,3 +32,19 @@ export function route({ state, providers }: AgentRequest) {
   providers.missing;
   return providers.pool.uses satisfies number;
 }
+
+const door = {
+  id: 'door',
+  lifetime: 'process',
+  schema: z.object({ is: z.enum(['open', 'shut']) }),
+  initial: { is: 'shut' },
+  events: { pushed: z.null() },
+} as const;
+
+export const literals = defineState({
+  ...door,
+  reduce: ({ is }) => (is === 'open' ? { is: 'shut' } : { is: 'open' }),
+});
+
+// @ts-expect-error
+export const mistake = defineState({ ...door, reduce: (state) => ({ ...state, is: 'ajar' }) });
