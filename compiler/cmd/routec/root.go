@@ -26,6 +26,7 @@ func rootCommand(app *app) *cobra.Command {
 		callCommand(app),
 		checkCommand(app),
 		contractCommand(app),
+		devCommand(app),
 		hookCommand(app),
 		initCommand(app),
 		inspectCommand(app),

@@ -3,6 +3,7 @@
 package build
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,10 +29,17 @@ type Project struct {
 	Resolver *imports.Resolver
 	// Progress, if set, hears of each finished step, possibly from several goroutines at once.
 	Progress func(stage string, done, total int)
+	// Cache, if set, spares the work that an earlier look at the project has done.
+	Cache *Cache
 }
 
 // Open looks at the project in a directory of the real file system.
 func Open(dir string) (*Project, error) {
+	return OpenIn(os.DirFS("/"), dir)
+}
+
+// OpenIn is Open through root, which must show the real file system from its root.
+func OpenIn(root fs.FS, dir string) (*Project, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -39,7 +47,7 @@ func Open(dir string) (*Project, error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
-	return &Project{Resolver: imports.NewResolver(os.DirFS("/"), filepath.Join(".", strings.TrimPrefix(dir, "/")))}, nil
+	return &Project{Resolver: imports.NewResolver(root, filepath.Join(".", strings.TrimPrefix(dir, "/")))}, nil
 }
 
 // Discover reads the root config and finds the routes. The config is nil if it has errors.
@@ -63,10 +71,10 @@ func (p *Project) Graph() (*graph.Result, diag.List) {
 	if config == nil || problems.HasErrors() && len(tree.Routes) == 0 {
 		return nil, problems
 	}
-	analyzer := analyze.New(p.Resolver)
+	analyzer := p.Cache.analyzer(p.Resolver)
 	defer analyzer.Close()
 	analyses := make([]analyze.Analysis, len(tree.Routes))
-	p.each("analyze", len(analyses), func(i int) { analyses[i] = analyzer.Route(tree.Routes[i]) })
+	p.each("analyze", len(analyses), func(i int) { analyses[i] = p.Cache.analysis(p.Resolver, analyzer, tree.Routes[i]) })
 
 	result, graphProblems := graph.Build(graph.Input{Project: p.Resolver, Config: config, Tree: tree, Analyses: analyses})
 	if problems = append(problems, graphProblems...); problems.HasErrors() {
@@ -78,6 +86,8 @@ func (p *Project) Graph() (*graph.Result, diag.List) {
 // Result is a whole build.
 type Result struct {
 	Graph *graph.Graph
+	// Bundles has one result for each entry.
+	Bundles []bundle.Result
 	// Files is all that dist/ holds.
 	Files output.Tree
 }
@@ -90,7 +100,7 @@ func (p *Project) Build() (*Result, diag.List, error) {
 	}
 	bundles := make([]bundle.Result, len(graphed.Plans))
 	found := make([]diag.List, len(bundles))
-	p.each("bundle", len(bundles), func(i int) { bundles[i], found[i] = bundle.Entry(p.Resolver, graphed.Plans[i]) })
+	p.each("bundle", len(bundles), func(i int) { bundles[i], found[i] = p.Cache.bundle(p.Resolver, graphed.Plans[i]) })
 	if problems = append(problems, slices.Concat(found...)...); problems.HasErrors() {
 		return nil, problems, nil
 	}
@@ -118,7 +128,7 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 		return nil, problems, err
 	}
 	files[attest.File] = output.File{Data: statement}
-	return &Result{Graph: graphed.Graph, Files: files}, problems, nil
+	return &Result{Graph: graphed.Graph, Bundles: bundles, Files: files}, problems, nil
 }
 
 // each runs the steps of a stage on every core.

@@ -10,6 +10,7 @@ import type {
 } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { Capability, JsonObject } from '../artifact/entry.ts';
+import { underDev } from './dev.ts';
 
 export const appMimeType = 'text/html;profile=mcp-app';
 
@@ -37,9 +38,11 @@ export function catalogOf(artifact: Artifact): Catalog {
     capabilities: {
       logging: {},
       tools: { listChanged: true },
-      ...(prompts.length > 0 && { prompts: { listChanged: true } }),
-      ...(resources.length + apps.length > 0 && { resources: { listChanged: true, subscribe: true } }),
-      ...(prompts.length + templates.length > 0 && { completions: {} }),
+      ...((underDev || prompts.length > 0) && { prompts: { listChanged: true } }),
+      ...((underDev || resources.length + apps.length > 0) && {
+        resources: { listChanged: true, subscribe: true },
+      }),
+      ...((underDev || prompts.length + templates.length > 0) && { completions: {} }),
       ...(apps.length > 0 && { extensions: { 'io.modelcontextprotocol/ui': {} } }),
     },
     tools: tools.map((tool) => listTool(artifact, tool)),

@@ -14,6 +14,7 @@ import type { Call } from '../request/call.ts';
 import { invoke } from '../request/invoke.ts';
 import { actorOf } from './actor.ts';
 import type { Catalog } from './catalog.ts';
+import { showDocument, underDev } from './dev.ts';
 import { askDirectly, questionsOf } from './questions.ts';
 import { firstRoot } from './roots.ts';
 import { Round, type RoundsCodec } from './rounds.ts';
@@ -45,6 +46,9 @@ export async function answer<Result>(
 ): Promise<Result | InputRequiredResult> {
   const round = served.connection.context.era === 'modern' ? new Round(ctx, call) : undefined;
   const document = await invoke(served.artifact, callOf(served, ctx, call, round));
+  if (underDev) {
+    await showDocument(ctx, document);
+  }
   return round?.isWaiting() ? round.inputRequired(served.codec) : project(document);
 }
 

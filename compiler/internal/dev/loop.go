@@ -1,0 +1,164 @@
+// Package dev keeps a project built while its files change, and starts the last good build's programs.
+// The stages are those of `routec build`, so the output is too.
+package dev
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/contract"
+	"github.com/routec/routec/compiler/internal/dev/watch"
+)
+
+const codeDevFailed diag.Code = "dev-failed"
+
+// mostRestarts is how often in a row a build is thrown away because its files changed under it.
+const mostRestarts = 3
+
+// State is the project after one attempt to build it. It never changes.
+type State struct {
+	// Build is the last good one, or nil if there has been none.
+	Build *Build
+	// Problems are those of the latest attempt, which gave Build unless one of them is an error.
+	Problems diag.List
+	// Committed is the project's contract.json, or nil.
+	Committed []byte
+	// Next is closed when there is a newer state.
+	Next chan struct{}
+}
+
+// Loop builds one project into one directory, again and again.
+type Loop struct {
+	// Dir is the project's real, absolute path.
+	Dir string
+
+	watcher *watch.Watcher
+	cache   *build.Cache
+	out     *outDir
+	env     []string
+
+	mutex sync.Mutex
+	state *State
+}
+
+// Open prepares to build the project in dir into out. Close the loop after Run has returned.
+func Open(dir, out string) (*Loop, error) {
+	project, err := build.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if out, err = filepath.Abs(out); err != nil {
+		return nil, err
+	}
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	_, inRoot := project.Resolver.FS()
+	return &Loop{
+		Dir: filepath.Join("/", inRoot), watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out), env: env,
+		state: &State{Next: make(chan struct{})},
+	}, nil
+}
+
+// Close leaves the output as `routec build` would have written it.
+func (l *Loop) Close() {
+	l.watcher.Close()
+	l.cache.Close()
+	l.out.close()
+}
+
+// State is the latest state.
+func (l *Loop) State() *State {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.state
+}
+
+// Run builds, and builds again after each change, until ctx ends. It calls report with each state that
+// differs from the one before, once the output is on disk.
+func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
+	var changed []string
+	for ctx.Err() == nil {
+		before := l.State()
+		after := l.attempt(before, changed)
+		if differs(before, after) {
+			l.mutex.Lock()
+			l.state = after
+			l.mutex.Unlock()
+			close(before.Next)
+			report(before, after)
+		}
+		changed = l.watcher.Wait(ctx)
+	}
+}
+
+func differs(a, b *State) bool {
+	return a.Build != b.Build || a.Problems.String() != b.Problems.String() || !bytes.Equal(a.Committed, b.Committed)
+}
+
+func (l *Loop) attempt(before *State, changed []string) *State {
+	started := time.Now()
+	after := &State{Build: before.Build, Next: make(chan struct{})}
+	result, problems, err := l.compile(before.Build, changed)
+	wrote := false
+	if result != nil {
+		l.cache.Keep(result)
+		wrote, err = l.out.update(result.Files)
+	}
+	if err != nil {
+		problems = append(problems, diag.Errorf(codeDevFailed, diag.Span{}, "%v", err).WithHint("put this right, then save any source file"))
+	} else if wrote {
+		after.Build = l.newBuild(result, before.Build, started)
+	}
+	after.Problems = problems.Sorted()
+	after.Committed, _ = fs.ReadFile(l.watcher.FS(), l.inRoot(contract.File))
+	return after
+}
+
+// compile starts again if files change under it, so that half of a branch switch is not served.
+func (l *Loop) compile(last *Build, changed []string) (*build.Result, diag.List, error) {
+	for restarts := 0; ; restarts++ {
+		if slices.ContainsFunc(changed, func(name string) bool { return l.isSetting(last, name) }) {
+			l.cache.Forget()
+		}
+		project, err := build.OpenIn(l.watcher.FS(), l.Dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		project.Cache = l.cache
+		result, problems, err := project.Build()
+		if restarts == mostRestarts {
+			return result, problems, err
+		}
+		if changed = l.watcher.Changed(); len(changed) == 0 {
+			return result, problems, err
+		}
+	}
+}
+
+// isSetting reports whether a file can change how sources compile without being one of them. A tsconfig
+// may extend a JSON file of any name.
+func (l *Loop) isSetting(last *Build, name string) bool {
+	if watch.Installed(name) || path.Base(name) == "package.json" {
+		return true
+	}
+	if path.Ext(name) != ".json" || name == l.inRoot(contract.File) {
+		return false
+	}
+	relative, _ := filepath.Rel(l.Dir, "/"+name)
+	return last == nil || last.digests[relative] == ""
+}
+
+func (l *Loop) inRoot(name string) string {
+	return strings.TrimPrefix(path.Join(l.Dir, name), "/")
+}
