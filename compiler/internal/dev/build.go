@@ -1,7 +1,6 @@
 package dev
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -37,7 +36,7 @@ type Edit struct {
 
 func (l *Loop) newBuild(result *build.Result, last *Build, started time.Time) *Build {
 	b := &Build{
-		Number: 1, Graph: result.Graph, Files: result.Files,
+		Number: 1, Graph: result.Graph, Files: result.Files, Edit: Edit{[]string{}, []string{}, []string{}},
 		Sources: map[string][]string{}, digests: map[string]string{}, bundles: map[string]output.Tree{},
 	}
 	for i := range b.Graph.Routes {
@@ -71,9 +70,16 @@ func (b *Build) routeHashes() map[string]string {
 	return hashes
 }
 
-// differing lists the keys that are new or have another value.
+// differing lists the keys that are new or have another value, in order.
 func differing[Value any](before, after map[string]Value) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool { return reflect.DeepEqual(before[key], after[key]) })
+	keys := []string{}
+	for key, value := range after {
+		if !reflect.DeepEqual(before[key], value) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // Route finds a route by id, or gives nil.

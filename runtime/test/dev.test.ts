@@ -1,0 +1,156 @@
+// `routec dev` as MCP clients see it: in both eras, on both transports, across edits.
+
+import assert from 'node:assert/strict';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { routec } from './support/build.ts';
+import { type Dev, editable, startDev } from './support/dev.ts';
+import { type Era, eras, textOf } from './support/mcp.ts';
+import { eventually } from './support/process.ts';
+
+const project = editable('testdata/dev');
+let dev: Dev;
+let users: User[];
+
+interface User {
+  name: string;
+  era: Era;
+  client: Client;
+  /** The lists that it was told have changed. */
+  told: Set<string>;
+  /** Each answers one question that a route has asked. */
+  questions: ((size: string) => void)[];
+}
+
+async function connect(name: string, era: Era, transport: Transport): Promise<User> {
+  const versionNegotiation = { mode: era === '2026-07-28' ? { pin: era } : ('legacy' as const) };
+  const client = new Client(
+    { name, version: '1' },
+    { versionNegotiation, capabilities: { elicitation: {} } },
+  );
+  const user: User = { name: `${name}, ${era}`, era, client, told: new Set(), questions: [] };
+  for (const list of ['tools', 'prompts', 'resources'] as const) {
+    client.setNotificationHandler(`notifications/${list}/list_changed`, () => void user.told.add(list));
+  }
+  client.setRequestHandler(
+    'elicitation/create',
+    () =>
+      new Promise((resolve) =>
+        user.questions.push((size) => resolve({ action: 'accept', content: { size } })),
+      ),
+  );
+  await client.connect(transport);
+  if (era === '2026-07-28') {
+    await client.listen({ toolsListChanged: true, promptsListChanged: true });
+  }
+  return user;
+}
+
+before(async () => {
+  dev = await startDev(project);
+  const args = ['dev', '--stdio', 'shop', project.dir];
+  users = await Promise.all(
+    eras.flatMap((era) => [
+      connect('http', era, new StreamableHTTPClientTransport(dev.server('shop'))),
+      connect(
+        'stdio',
+        era,
+        new StdioClientTransport({ command: routec, args, env: project.env, stderr: 'ignore' }),
+      ),
+    ]),
+  );
+});
+
+after(async () => {
+  await Promise.all(users.map(({ client }) => client.close()));
+  assert.equal(await dev.stop(), 0);
+});
+
+const everyone = (act: (user: User) => Promise<unknown>) => Promise.all(users.map(act));
+const call = async ({ client }: User, name: string) => textOf(await client.callTool({ name }));
+
+/** Makes an edit, and waits until every client has been told of it. */
+async function edit(change: () => void): Promise<void> {
+  for (const { told } of users) {
+    told.clear();
+  }
+  await dev.after(change, /^Rebuilt mcp\/shop in \d+ ms$/m);
+  await everyone((user) =>
+    eventually(
+      () => user.told.has('tools') && user.told.has('prompts'),
+      () => `a notification to ${user.name}`,
+    ),
+  );
+}
+
+test('clients and their calls in flight outlive a rebuild', async () => {
+  const until = join(project.dir, 'go');
+  const waiting = new Set<User>();
+  const waits = everyone(async (user) => {
+    const onprogress = () => waiting.add(user);
+    return textOf(await user.client.callTool({ name: 'wait', arguments: { until } }, { onprogress }));
+  });
+  const earlierOrders = everyone((user) => call(user, 'order'));
+  await everyone((user) => eventually(() => waiting.has(user) && user.questions.length === 1));
+
+  await edit(() =>
+    project.write({
+      'src/mcp/shop/prompts/greet.ts': "export default () => 'Hello';",
+      'src/edition.ts': "export const edition = 'second';",
+    }),
+  );
+  await everyone(async (user) => {
+    assert.equal(await call(user, 'edition'), 'second', user.name);
+    const { prompts } = await user.client.listPrompts();
+    assert.equal(prompts[0]?.name, 'greet', `${user.name}: the first prompt of a server that had none`);
+    assert.equal(
+      user.told.has('resources'),
+      user.era === 'handshake',
+      `${user.name}: only what it asked for`,
+    );
+  });
+
+  // Two builds' servers now ask one client at once, and each must get its own answer.
+  const laterOrders = everyone((user) => call(user, 'order'));
+  await everyone(async ({ questions }) => {
+    await eventually(() => questions.length === 2);
+    questions[1]?.('large');
+    questions[0]?.('small');
+  });
+  project.write({ go: '' });
+  assert.deepEqual(await waits, Array(4).fill('one of the first edition'));
+  assert.deepEqual(await laterOrders, Array(4).fill('large of the second edition'));
+  // On 2026-07-28 the answer comes in a new request, which the new build serves.
+  assert.deepEqual(
+    await earlierOrders,
+    users.map(({ era }) => `small of the ${era === 'handshake' ? 'first' : 'second'} edition`),
+  );
+
+  const chunks = () => readdirSync(join(project.dir, 'dist/portable/chunks'));
+  await eventually(() => chunks().filter((name) => /^later-.*mjs$/.test(name)).length === 1);
+});
+
+test('the last good build serves while the source has errors', async () => {
+  await dev.after(() => project.write({ 'src/edition.ts': 'export const edition = ;' }), /keeps serving/);
+  assert.match(dev.stderr.text, /src\/edition\.ts:1:24/);
+  await everyone(async (user) => assert.match(await call(user, 'edition'), /^(first|second)$/));
+
+  await edit(() => {
+    rmSync(join(project.dir, 'src/mcp/shop/tools/order.ts'));
+    project.write({ 'src/edition.ts': "export const edition = 'third';" });
+  });
+  await everyone(async (user) => {
+    const { tools } = await user.client.listTools();
+    assert.equal(tools.map(({ name }) => name).join(), 'crash,edition,wait');
+  });
+});
+
+test('a server that crashes fails its call, and is started again', async () => {
+  for (const user of users) {
+    await assert.rejects(call(user, 'crash'), /routec dev/, user.name);
+    assert.match(await call(user, 'edition'), /^(first|second|third)$/, user.name);
+  }
+});

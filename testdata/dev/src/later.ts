@@ -1,0 +1,3 @@
+import { edition } from './edition';
+
+export const receipt = (size: unknown) => `${size} of the ${edition} edition`;

@@ -1,0 +1,3 @@
+import { edition } from '../../../edition';
+
+export default () => edition;
