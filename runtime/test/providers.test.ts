@@ -191,7 +191,7 @@ test('a test can inject identity, provider values, an initial state and a store'
     inject(artifact, {
       identity: { session },
       providers: { theDatabase: 'fake' },
-      state: { initial: 40, store },
+      state: { initial: 40, durable: () => store },
     });
     return artifact;
   };

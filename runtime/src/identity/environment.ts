@@ -17,16 +17,17 @@ export interface Environment {
 
 const environments = new WeakMap<Artifact, Environment>();
 
-export function environmentOf(artifact: Artifact): Environment {
+/** The first call for an artifact decides, so a test can give it other variables. */
+export function environmentOf(artifact: Artifact, variables = process.env): Environment {
   let environment = environments.get(artifact);
   if (!environment) {
-    const sessionId = process.env.CLAUDE_CODE_SESSION_ID;
+    const sessionId = variables.CLAUDE_CODE_SESSION_ID;
     environment = {
-      plugin: pluginOf(artifact),
-      chosen: workspaceIn('ROUTEC_WORKSPACE'),
+      plugin: pluginOf(artifact, variables),
+      chosen: workspaceIn(variables, 'ROUTEC_WORKSPACE'),
       launcher: {
         session: sessionId ? available({ sessionId }, 'CLAUDE_CODE_SESSION_ID') : undefined,
-        workspace: workspaceIn('CLAUDE_PROJECT_DIR'),
+        workspace: workspaceIn(variables, 'CLAUDE_PROJECT_DIR'),
       },
     };
     environments.set(artifact, environment);
@@ -34,17 +35,17 @@ export function environmentOf(artifact: Artifact): Environment {
   return environment;
 }
 
-function pluginOf({ root, table }: Artifact): AgentIdentity['plugin'] {
+function pluginOf({ root, table }: Artifact, variables: NodeJS.ProcessEnv): AgentIdentity['plugin'] {
   try {
-    return available({ root, stateRoot: join(stateHome(), table.plugin.name) }, 'artifact');
+    return available({ root, stateRoot: join(stateHome(variables), table.plugin.name) }, 'artifact');
   } catch {
     // As in a container that runs under an arbitrary user id.
     return unavailable('the user has no home directory: set ROUTEC_STATE_DIR');
   }
 }
 
-function stateHome(): string {
-  const { ROUTEC_STATE_DIR: chosen, XDG_STATE_HOME: standard } = process.env;
+function stateHome(variables: NodeJS.ProcessEnv): string {
+  const { ROUTEC_STATE_DIR: chosen, XDG_STATE_HOME: standard } = variables;
   if (chosen) {
     return resolve(chosen);
   }
@@ -59,8 +60,8 @@ function stateHome(): string {
 }
 
 /** A placeholder that the host did not expand is not an absolute path, and so is no workspace. */
-function workspaceIn(variable: string): AgentIdentity['workspace'] | undefined {
-  const directory = process.env[variable];
+function workspaceIn(variables: NodeJS.ProcessEnv, variable: string): AgentIdentity['workspace'] | undefined {
+  const directory = variables[variable];
   return directory && isAbsolute(directory)
     ? available({ root: worktreeOf(directory) }, variable)
     : undefined;

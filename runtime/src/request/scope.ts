@@ -44,8 +44,8 @@ export interface Injection {
   readonly identity?: Partial<AgentIdentity>;
   /** Values by key. These providers are not loaded; the others run. */
   readonly providers?: Readonly<Record<string, unknown>>;
-  /** Keeps state and notices off the disk: in `store`, or else in memory that lasts as long as the artifact. */
-  readonly state?: { readonly initial?: unknown; readonly store?: Store };
+  /** Keeps state and notices off the disk: in what `durable` gives for a database, in `store`, or in memory. */
+  readonly state?: { readonly initial?: unknown; readonly store?: Store; durable?(file: string): Store };
 }
 
 /** What every request of an artifact shares. */
@@ -60,7 +60,7 @@ interface Plan {
 const plans = new WeakMap<Artifact, Plan>();
 const noProviders = Object.freeze({}) as AgentRequestScope['providers'];
 
-/** Applies to each later request of the artifact, on every surface. `state` is read by the first one only. */
+/** Applies to each later request of the artifact, on every surface. `initial` is read by the first one only. */
 export function inject(artifact: Artifact, injection: Injection): void {
   plans.set(artifact, { ...planOf(artifact), isPlain: false, injection });
 }

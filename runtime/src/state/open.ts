@@ -49,10 +49,12 @@ export async function openLease(
     }
     if (definition.lifetime === 'request') {
       store ??= memoryStore();
-    } else if (definition.lifetime === 'process' || injected) {
+    } else if (definition.lifetime === 'process' || (injected && !injected.durable)) {
       store ??= memory;
+    } else if (!store) {
+      const file = databaseFile(artifact, identity);
+      store = injected?.durable?.(file) ?? sqliteStore(file, signal);
     }
-    store ??= sqliteStore(databaseFile(artifact, identity), signal);
     return store;
   };
   const leased: Store = {
