@@ -3,9 +3,9 @@ package hosts
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/routec/routec/compiler/diag"
 )
 
 // Plugin is what a host's manifests describe: one target's share of a bundle.
@@ -85,16 +85,7 @@ func (h *Host) Manifests(plugin Plugin) map[string]any {
 
 // Install gives the steps that install the plugin in the absolute directory dir.
 func (h *Host) Install(name, dir string, hooks bool) []string {
-	return h.install(name, shellWord(dir), hooks)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./@+-]+$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return h.install(name, diag.ShellWord(dir), hooks)
 }
 
 // identity is what every host's manifest starts with.

@@ -3,6 +3,7 @@
 
 import type { EventName } from 'agent-bundle';
 import { type Artifact, openArtifact } from '../artifact/artifact.ts';
+import { cacheCompiledCode } from '../artifact/compile-cache.ts';
 import type { Entry } from '../artifact/entry.ts';
 import { deliver } from '../shared/deliver.ts';
 import { type Answer, neutralAnswer } from './answer.ts';
@@ -26,14 +27,17 @@ export function start(entry: Entry): void {
 }
 
 async function answer(artifact: Artifact, event: EventName, hook: Hook, reply: Reply): Promise<Answer> {
-  const native = await readPayload(process.stdin);
-  const policy = policyFor(hook, native);
-  const shared = await deliver(artifact, { event, native }, policy?.runtime);
-  if (shared || !policy) {
-    return shared ?? neutralAnswer(hook);
+  const delivery = { event, native: await readPayload() };
+  const policy = policyFor(hook, delivery.native);
+  const { taken, answer } = await deliver(artifact, delivery, policy?.runtime);
+  const unobserved = artifact.table.lineage && !taken;
+  if (answer || !(policy || unobserved)) {
+    return answer ?? neutralAnswer(hook);
   }
-  // Node's cache of compiled code helps only the chunks that load after it is switched on.
-  (await import('node:module')).default.enableCompileCache?.();
-  const { runAlone } = await import('./standalone.ts');
-  return runAlone(artifact, { event, native }, reply);
+  cacheCompiledCode();
+  const { observe, runAlone } = await import('./standalone.ts');
+  if (unobserved) {
+    await observe(artifact, delivery, 'standalone');
+  }
+  return policy ? runAlone(artifact, delivery, policy, reply) : neutralAnswer(hook);
 }

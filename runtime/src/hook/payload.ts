@@ -1,25 +1,42 @@
 // Reads the host's payload from stdin.
 
+import { readSync } from 'node:fs';
 import type { JsonObject } from '../artifact/entry.ts';
 
 /** A payload can hold a whole file that the agent writes, or a tool's whole output. */
 const largestPayloadMiB = 16;
 
-export function readPayload(stdin: NodeJS.ReadableStream): Promise<JsonObject> {
-  return new Promise<Buffer>((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    stdin.on('data', (chunk: Buffer) => {
+/** Reads the descriptor itself, as a stream's machinery is slow to warm up. */
+export async function readPayload(): Promise<JsonObject> {
+  // Opening the stream stops a pipe from blocking, so the hook's deadline holds while the host is silent.
+  const { fd } = process.stdin;
+  const chunks: Buffer[] = [];
+  for (let size = 0; size <= largestPayloadMiB * 1024 * 1024; ) {
+    const chunk = readSome(fd);
+    if (!chunk) {
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    } else if (chunk.length === 0) {
+      return parsePayload(Buffer.concat(chunks));
+    } else {
+      chunks.push(chunk);
       size += chunk.length;
-      if (size > largestPayloadMiB * 1024 * 1024) {
-        reject(new Error(`the payload on stdin is larger than ${largestPayloadMiB} MiB`));
-      } else {
-        chunks.push(chunk);
-      }
-    });
-    stdin.on('error', reject);
-    stdin.on('end', () => resolve(Buffer.concat(chunks)));
-  }).then(parsePayload);
+    }
+  }
+  throw new Error(`the payload on stdin is larger than ${largestPayloadMiB} MiB`);
+}
+
+const buffer = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** Gives no bytes at the end, and undefined while there is nothing yet. */
+function readSome(fd: number): Buffer | undefined {
+  try {
+    return Buffer.from(buffer.subarray(0, readSync(fd, buffer)));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
+      throw error;
+    }
+    return undefined;
+  }
 }
 
 function parsePayload(bytes: Buffer): JsonObject {

@@ -1,12 +1,10 @@
 // A hook answers its host exactly once, however its process ends.
 
+import { writeSync } from 'node:fs';
 import type { EventName } from 'agent-bundle';
 import type { Entry } from '../artifact/entry.ts';
 import { type Answer, failureAnswer, oneLine } from './answer.ts';
 import type { Hook } from './table.ts';
-
-// An `import` of node:fs would also load its promises and streams.
-const { writeSync }: typeof import('node:fs') = require('node:fs');
 
 export interface Reply {
   /** Writes the answer, unless one is written already. */

@@ -100,6 +100,8 @@ function placeOf(fault: unknown): string {
   const error = fault as Error | null | undefined;
   const stack = (error?.cause as Error | null | undefined)?.stack ?? error?.stack;
   const frames = mapStack(String(stack)).matchAll(/^ +at (?:.* \()?(?:async )?(.+:\d+:\d+)\)?$/gm);
-  const own = [...frames].find(([, place = '']) => !/^(node:|file:|npm\/|routec\/)/.test(place));
+  const own = [...frames].find(
+    ([, place = '']) => !/^(node:|file:|npm\/|routec[/:])|\/node_modules\//.test(place),
+  );
   return own ? `, at ${own[1]}` : '';
 }

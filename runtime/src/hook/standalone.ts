@@ -5,11 +5,23 @@ import { claimStdout, mapStderr } from '../artifact/stdout.ts';
 import type { Answer } from './answer.ts';
 import type { Reply } from './reply.ts';
 import { runEvent } from './run.ts';
-import { type Delivery, hookOf } from './table.ts';
+import type { Delivery, Policy } from './table.ts';
 import { startWatchdog } from './watchdog.ts';
 
-export async function runAlone(artifact: Artifact, delivery: Delivery, reply: Reply): Promise<Answer> {
-  if (hookOf(artifact.table, delivery.event).route?.onError === 'deny') {
+// One lazy entry for all that a hook does by itself keeps the bundle from splitting into many small files.
+export { observe } from '../shared/observe.ts';
+
+export async function runAlone(
+  artifact: Artifact,
+  delivery: Delivery,
+  policy: Policy,
+  reply: Reply,
+): Promise<Answer> {
+  if (policy.runtime === 'shared') {
+    const server = `the MCP server "${artifact.table.sharedServer}" of this build`;
+    throw new Error(`it needs the shared runtime, and ${server} is not running`);
+  }
+  if (policy.onError === 'deny') {
     startWatchdog(reply);
   }
   claimStdout();

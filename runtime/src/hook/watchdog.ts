@@ -1,7 +1,6 @@
 // A route that blocks its thread keeps the hook's own deadline from firing, and most hosts let a tool run
 // when a hook times out. So a second thread watches a guard.
 
-import { Worker } from 'node:worker_threads';
 import type { Reply } from './reply.ts';
 
 /** How long after the deadline the main thread may still answer by itself. */
@@ -25,6 +24,8 @@ export function startWatchdog({ timeLeft, late, taken }: Reply): void {
     stdout: late.output ? `${JSON.stringify(late.output)}\n` : '',
     stderr: `${late.problem}\n`,
   };
+  // Loaded here, so that only a guard pays for it.
+  const { Worker }: typeof import('node:worker_threads') = require('node:worker_threads');
   const source = `(${watch})(require('node:worker_threads').workerData, require)`;
   new Worker(source, { eval: true, workerData, execArgv: [], stdout: true, stderr: true }).unref();
 }
