@@ -294,6 +294,14 @@ describe('a hook process', { concurrency: 4 }, () => {
     });
   }
 
+  test('reads to the end of a payload that it refuses', async () => {
+    const hook = startHook(codex, 'stop');
+    const written = new Promise((resolve) => hook.child.stdin.write('x'.repeat(17 * 1024 * 1024), resolve));
+    hook.child.stdin.end();
+    assert.ifError(await written);
+    assert.match((await resultOf(hook)).stderr, /larger than 16 MiB/);
+  });
+
   test('holds a route to its outcomes', async () => {
     const { output } = await runHook(claude, 'permission/request', {
       orders: { value: { outcome: 'allow' } },

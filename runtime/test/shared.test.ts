@@ -183,7 +183,10 @@ describe('the shared runtime', { concurrency: 3, timeout: 240_000 }, () => {
     server.child.kill('SIGTERM');
     await eventually(() => !plugin.inode());
     writeFileSync(plugin.gate, '');
-    assert.equal(accountOf(await resultOf(last)).pid, server.child.pid);
+    assert.partialDeepStrictEqual(accountOf(await resultOf(last)), {
+      pid: server.child.pid,
+      pool: { open: true },
+    });
     assert.equal(await server.exited, 0);
   });
 

@@ -137,12 +137,13 @@ func codexServer(server Server) object {
 	return entry
 }
 
-// codexHandler leaves failing closed to the shell: Codex has no switch for it, but blocks on exit code 2.
+// codexHandler leaves failing closed to the shell: Codex has no switch for it, but blocks on exit code 2 with a
+// reason. The user's shell may be fish, so anything beyond `||` is left to sh.
 func codexHandler(hook Hook) object {
 	command := `node "${PLUGIN_ROOT}/` + hook.file + `"`
 	handler := object{"type": "command", "command": command, "timeout": hook.timeout}
 	if hook.failsClosed() {
-		handler["command"] = command + ` || { echo "The guard ` + hook.file + ` did not finish." >&2; exit 2; }`
+		handler["command"] = command + ` || /bin/sh -c 'echo The guard ` + hook.file + ` did not finish. >&2; exit 2'`
 		handler["commandWindows"] = command
 	}
 	return handler

@@ -13,13 +13,17 @@ export interface Artifact {
   readonly routes: ReadonlyMap<string, Capability>;
   /** Registers work for the end of the process, such as disposing of a provider. */
   onClose(work: () => unknown): void;
+  /** Registers work that comes before all of that: the end of something that still starts requests. */
+  onStop(work: () => unknown): void;
   /** Runs that work, newest first. A surface calls it before it exits. */
   close(): Promise<void>;
 }
 
 /** Opens the artifact that an entry belongs to. The table is read from beside it unless one is given. */
 export function openArtifact(entry: Entry, table: Table = readTable(entry)): Artifact {
+  const stopping: (() => unknown)[] = [];
   const closing: (() => unknown)[] = [];
+  const next = () => stopping.pop() ?? closing.pop();
   return {
     entry,
     table,
@@ -28,8 +32,11 @@ export function openArtifact(entry: Entry, table: Table = readTable(entry)): Art
     onClose(work) {
       closing.push(work);
     },
+    onStop(work) {
+      stopping.push(work);
+    },
     async close() {
-      for (let work = closing.pop(); work; work = closing.pop()) {
+      for (let work = next(); work; work = next()) {
         try {
           await work();
         } catch (error) {

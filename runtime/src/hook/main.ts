@@ -7,7 +7,7 @@ import { cacheCompiledCode } from '../artifact/compile-cache.ts';
 import type { Entry } from '../artifact/entry.ts';
 import { deliver } from '../shared/deliver.ts';
 import { type Answer, neutralAnswer } from './answer.ts';
-import { readPayload } from './payload.ts';
+import { drainMs, readPayload } from './payload.ts';
 import { openReply, type Reply, refuseBlindly } from './reply.ts';
 import { type Hook, hookOf, policyFor } from './table.ts';
 
@@ -21,7 +21,10 @@ export function start(entry: Entry): void {
     hook = hookOf(artifact.table, event);
     reply = openReply(event, hook);
   } catch (error) {
-    refuseBlindly(entry, event, error);
+    const refuse = () => refuseBlindly(entry, event, error);
+    setTimeout(refuse, drainMs);
+    readPayload().then(refuse, refuse);
+    return;
   }
   answer(artifact, event, hook, reply).then(reply.finish, reply.fail);
 }

@@ -4,25 +4,33 @@ import { readSync } from 'node:fs';
 import type { JsonObject } from '../artifact/entry.ts';
 
 /** A payload can hold a whole file that the agent writes, or a tool's whole output. */
-const largestPayloadMiB = 16;
+const largestPayload = 16 * 1024 * 1024;
+
+/** How long a hook reads on in a payload that it refuses. A host whose write fails may not read the denial. */
+export const drainMs = 1000;
 
 /** Reads the descriptor itself, as a stream's machinery is slow to warm up. */
 export async function readPayload(): Promise<JsonObject> {
   // Opening the stream stops a pipe from blocking, so the hook's deadline holds while the host is silent.
   const { fd } = process.stdin;
   const chunks: Buffer[] = [];
-  for (let size = 0; size <= largestPayloadMiB * 1024 * 1024; ) {
-    const chunk = readSome(fd);
+  let size = 0;
+  let giveUpAt = Number.POSITIVE_INFINITY;
+  for (let chunk = readSome(fd); chunk?.length !== 0 && Date.now() < giveUpAt; chunk = readSome(fd)) {
+    size += chunk?.length ?? 0;
+    if (size > largestPayload) {
+      giveUpAt = Math.min(giveUpAt, Date.now() + drainMs);
+    } else if (chunk) {
+      chunks.push(chunk);
+    }
     if (!chunk) {
       await new Promise((resolve) => setTimeout(resolve, 1));
-    } else if (chunk.length === 0) {
-      return parsePayload(Buffer.concat(chunks));
-    } else {
-      chunks.push(chunk);
-      size += chunk.length;
     }
   }
-  throw new Error(`the payload on stdin is larger than ${largestPayloadMiB} MiB`);
+  if (size > largestPayload) {
+    throw new Error(`the payload on stdin is larger than ${largestPayload / 1024 / 1024} MiB`);
+  }
+  return parsePayload(Buffer.concat(chunks));
 }
 
 const buffer = Buffer.allocUnsafeSlow(256 * 1024);

@@ -58,7 +58,7 @@ export function openReply(event: EventName, hook: Hook): Reply {
 
 /** Without its table a hook cannot word an answer, but every host takes exit code 2 for a denial. */
 export function refuseBlindly(entry: Entry, event: EventName, error: unknown): never {
-  const denies = Object.values(entry.routes).some((route) => 'failsClosed' in route);
+  const denies = Object.values(entry.routes).some((route) => route.failsClosed);
   writeLine(
     2,
     `event:${event} failed: ${oneLine(describe(error))} (onError: ${denies ? 'deny' : 'continue'})`,

@@ -14,7 +14,7 @@ export default async function count({ canonical, native, signal }: EventRoutePro
   while (until && !existsSync(until)) {
     await delay(10, undefined, { signal });
   }
-  const { lineage } = await agent();
-  const account = { ...runs, pid: process.pid, runtime: canonical.provenance.runtime, lineage };
+  const { lineage, providers } = await agent();
+  const account = { ...runs, pid: process.pid, runtime: canonical.provenance.runtime, lineage, ...providers };
   return { outcome: 'deny', reason: JSON.stringify(account) };
 }
