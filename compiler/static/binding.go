@@ -47,8 +47,8 @@ func (e *evaluator) target(target esm.Target, at place) *term {
 	if slices.Contains(e.pending, binding) {
 		return e.dynamic(at, "`%s` depends on itself", binding.Name)
 	}
-	if e.from == nil {
-		e.from = binding.Module.Package
+	if pkg := binding.Module.Package; pkg != nil {
+		e.packages = append(e.packages, pkg.Name+"@"+pkg.Version)
 	}
 	e.pending = append(e.pending, binding)
 	value := e.binding(binding, at)

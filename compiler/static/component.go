@@ -28,8 +28,8 @@ type Component struct {
 	Views []View `json:"views"`
 	// Span is the export that declares it.
 	Span diag.Span `json:"span"`
-	// Package is the npm package that declares some or all of it, as name@version.
-	Package string `json:"package,omitempty"`
+	// Packages holds the npm packages that declare some or all of it, as name@version.
+	Packages []string `json:"packages,omitempty"`
 }
 
 // View is an observation, which has an OutputSchema, or an action, which has an InputSchema.
@@ -106,9 +106,7 @@ func (s *Source) Components() ([]Component, diag.List) {
 		}
 		component := componentOf(evaluation.Value)
 		component.Span = s.Scope.Root.ExportSpan(export)
-		if pkg := evaluation.Package; pkg != nil {
-			component.Package = pkg.Name + "@" + pkg.Version
-		}
+		component.Packages = evaluation.Packages
 		components = append(components, component)
 	}
 	return components, problems

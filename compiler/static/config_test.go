@@ -63,8 +63,8 @@ func TestConfigFromAPackage(t *testing.T) {
 		`import { config as c } from 'kit'; export const config = { title: 'x', ...c }`:                            true,
 		`import { config as c } from 'kit'; const all = { c, own: { title: 'x' } }; export const config = all.own`: false,
 	} {
-		if config, problems := routeConfig(convention.Tool, source); problems != nil || (config.Package != nil) != want {
-			t.Errorf("%s: got %v\n%v", source, config.Package, problems)
+		if config, problems := routeConfig(convention.Tool, source); problems != nil || (config.Packages != nil) != want {
+			t.Errorf("%s: got %v\n%v", source, config.Packages, problems)
 		}
 	}
 }

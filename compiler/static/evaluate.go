@@ -25,7 +25,7 @@ type evaluator struct {
 	bindings map[*esm.Binding]*term
 	pending  []*esm.Binding
 	units    []*esm.Unit
-	from     *imports.Package
+	packages []string
 	problems diag.List
 
 	steps, text, nested int

@@ -70,8 +70,8 @@ func (s *Source) Exports() []string {
 type Evaluation struct {
 	// Value is nil when there is no such export. A part that has a diagnostic is left out of it.
 	Value *Value
-	// Package is the first npm package that some of the value came from, if any.
-	Package *imports.Package
+	// Packages holds each npm package that some of the value came from, as name@version, in order.
+	Packages []string
 }
 
 // Evaluate reads an export as a static value.
@@ -92,7 +92,8 @@ func (s *Source) Evaluate(export string) (Evaluation, diag.List) {
 	for _, change := range s.Scope.Changes(e.units) {
 		e.problems = append(e.problems, change.Diagnostic(codeChangedValue, e.subject))
 	}
-	return Evaluation{Value: value, Package: e.from}, e.problems
+	slices.Sort(e.packages)
+	return Evaluation{Value: value, Packages: slices.Compact(e.packages)}, e.problems
 }
 
 // HelperCalls finds the module's own calls of a static helper, such as defineAgentComponentContract.

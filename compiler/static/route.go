@@ -110,8 +110,8 @@ type RouteConfig struct {
 	Values map[string]any
 	// Spans has the place of "config" and of each value, such as "config.annotations.title".
 	Spans map[string]diag.Span
-	// Package is the npm package that declares some or all of it, if any.
-	Package *imports.Package
+	// Packages holds the npm packages that declare some or all of it, as name@version.
+	Packages []string
 }
 
 // OptionsFor says how a kind of route's imports resolve.
@@ -154,7 +154,7 @@ func (s *Source) RouteConfig(kind convention.Kind) (RouteConfig, diag.List) {
 	if value == nil {
 		return config, problems
 	}
-	config.Package = evaluation.Package
+	config.Packages = evaluation.Packages
 	config.Spans["config"] = s.Scope.Root.ExportSpan("config")
 	collectSpans(config.Spans, value, "config", 2)
 	if _, ok := value.Data.([]Field); !ok {

@@ -29,15 +29,9 @@ type Analysis struct {
 	Sources []output.Digest `json:"sources"`
 	// Views is what an App's module graph declares.
 	Views *Views `json:"views,omitempty"`
-	// ConfigPackage is the npm package that declares some or all of Config, if any.
-	ConfigPackage *PackageRef `json:"configPackage,omitempty"`
-	Diagnostics   diag.List   `json:"diagnostics,omitempty"`
-}
-
-// PackageRef names a release of an npm package.
-type PackageRef struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
+	// ConfigPackages holds the npm packages that declare some or all of Config, as name@version.
+	ConfigPackages []string  `json:"configPackages,omitempty"`
+	Diagnostics    diag.List `json:"diagnostics,omitempty"`
 }
 
 // fields is an Analysis without its methods.

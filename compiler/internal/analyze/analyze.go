@@ -104,11 +104,8 @@ func (a *Analyzer) module(route convention.Route, analysis *Analysis) diag.List 
 
 	config, found := source.RouteConfig(route.Kind)
 	problems = append(problems, found...)
-	analysis.Config = config.Values
+	analysis.Config, analysis.ConfigPackages = config.Values, config.Packages
 	maps.Copy(analysis.Spans, config.Spans)
-	if config.Package != nil {
-		analysis.ConfigPackage = &PackageRef{Name: config.Package.Name, Version: config.Package.Version}
-	}
 	problems = append(problems, a.readSchemas(route, source, analysis)...)
 
 	template, found := a.template(route, analysis)

@@ -71,7 +71,7 @@ func declaringPackages(g *graph.Graph) output.Materials {
 		if zod := route.Provenance.Zod; zod != "" {
 			materials.Packages = append(materials.Packages, output.Package{Name: "zod", Version: zod})
 		}
-		if pkg := route.Provenance.Package; pkg != "" {
+		for _, pkg := range route.Provenance.Packages {
 			at := strings.LastIndex(pkg, "@")
 			materials.Packages = append(materials.Packages, output.Package{Name: pkg[:at], Version: pkg[at+1:]})
 		}

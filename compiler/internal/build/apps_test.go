@@ -153,7 +153,7 @@ func TestAPackagesContractNeedsAllowing(t *testing.T) {
 	_, problems := open(t, dir).Graph()
 	wantDiagnostic(t, problems, "contract-not-allowed", "view:grid.go")
 	fixture.Write(t, dir, config("contract: { allow: ["+regexp.MustCompile(`\{ package: .*\}`).FindString(problems.String())+"] }"))
-	if view := viewsOf(mustGraph(t, dir).Graph)["view:grid.go"]; view.Provenance.Package != "grid@1.2.3" || view.Source != "npm/grid@1.2.3/inner.js" {
+	if view := viewsOf(mustGraph(t, dir).Graph)["view:grid.go"]; !slices.Equal(view.Provenance.Packages, []string{"grid@1.2.3"}) || view.Source != "npm/grid@1.2.3/inner.js" {
 		t.Errorf("got %+v", view)
 	}
 	fixture.Write(t, dir, file("node_modules/grid/inner.js", strings.Replace(declares("grid"), "navigation", "destructive", 1)))

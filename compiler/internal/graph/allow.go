@@ -24,7 +24,7 @@ const (
 func (b *builder) checkAllowed() {
 	current := b.graph.Contract()
 	for _, name := range slices.Sorted(maps.Keys(current.Packages)) {
-		routes := slices.DeleteFunc(slices.Clone(b.graph.Routes), func(r Route) bool { return r.Provenance.packageName() != name })
+		routes := slices.DeleteFunc(slices.Clone(b.graph.Routes), func(r Route) bool { return r.Provenance.release(name) == "" })
 		if !slices.ContainsFunc(routes, b.isBroken) {
 			b.checkPackage(name, current.Contribution(name), &routes[0])
 		}
@@ -57,7 +57,7 @@ func (b *builder) checkPackage(name string, declared contract.Contribution, firs
 	}
 	if !slices.ContainsFunc(b.Config.Allow, func(allow static.Allow) bool { return allow.Package == name }) {
 		b.report(diag.Errorf(codeNotAllowed, diag.InFile(first.Source), "the npm package %s declares capabilities, and `contract.allow` does not list it:\n%s",
-			first.Provenance.Package, list(nil)).
+			first.Provenance.release(name), list(nil)).
 			WithHint("review them, then add this line to `contract: { allow: [...] }` in %s:\n%s", convention.ConfigFile, line))
 		return
 	}
@@ -66,7 +66,7 @@ func (b *builder) checkPackage(name string, declared contract.Contribution, firs
 		intro = "; no contract.json holds what was allowed, so this is all that it declares now"
 	}
 	b.report(diag.Errorf(codeAllowChanged, b.allowSpan(), "what the npm package %s declares has changed since it was allowed%s:\n%s",
-		first.Provenance.Package, intro, list(earlier)).
+		first.Provenance.release(name), intro, list(earlier)).
 		WithHint("review this, then replace its line in `contract.allow` with:\n%s", line))
 }
 

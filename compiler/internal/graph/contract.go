@@ -32,8 +32,10 @@ func (g *Graph) Contract() contract.Contract {
 		if zod := route.Provenance.Zod; zod != "" && !slices.Contains(c.Zod, zod) {
 			c.Zod = append(c.Zod, zod)
 		}
-		if name := route.Provenance.packageName(); name != "" {
-			c.Packages[name] = append(c.Packages[name], route.ID)
+		for _, release := range route.Provenance.Packages {
+			name := packageName(release)
+			// Two versions of one package may both declare it.
+			c.Packages[name] = slices.Compact(append(c.Packages[name], route.ID))
 		}
 	}
 	slices.Sort(c.Zod)
@@ -56,7 +58,17 @@ func (g *Graph) opaque() []string {
 	return names
 }
 
-// packageName is Package without its version.
-func (p Provenance) packageName() string {
-	return p.Package[:max(strings.LastIndex(p.Package, "@"), 0)]
+// packageName takes the version off name@version.
+func packageName(release string) string {
+	return release[:max(strings.LastIndex(release, "@"), 0)]
+}
+
+// release gives the name@version of a package that declares the route, or else nothing.
+func (p Provenance) release(name string) string {
+	for _, release := range p.Packages {
+		if packageName(release) == name {
+			return release
+		}
+	}
+	return ""
 }

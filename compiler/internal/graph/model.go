@@ -78,8 +78,8 @@ type Provenance struct {
 	// Origin is "convention" when the route's path declares it, "config" when the root config names its
 	// source, and "app" for a view.
 	Origin string `json:"origin"`
-	// Package is the third-party npm package that declares its config, as name@version.
-	Package string `json:"package,omitempty"`
+	// Packages holds the third-party npm packages that declare some of its config, as name@version.
+	Packages []string `json:"packages,omitempty"`
 	// Zod is the version that turned its schemas into JSON Schema.
 	Zod string `json:"zod,omitempty"`
 	// Apps holds the ids of the Apps that import a view's contract.

@@ -43,12 +43,9 @@ func (b *builder) effectiveConfig(route convention.Route, own map[string]any) ma
 }
 
 func provenanceOf(route convention.Route, analysis *analyze.Analysis) Provenance {
-	provenance := Provenance{Origin: "convention", Zod: analysis.Zod}
+	provenance := Provenance{Origin: "convention", Zod: analysis.Zod, Packages: analysis.ConfigPackages}
 	if route.Override {
 		provenance.Origin = "config"
-	}
-	if pkg := analysis.ConfigPackage; pkg != nil {
-		provenance.Package = pkg.Name + "@" + pkg.Version
 	}
 	if route.Kind == convention.Skill {
 		for _, source := range analysis.Sources {

@@ -53,9 +53,11 @@ func (b *builder) join(known *component, declared static.Component, app *Route) 
 			WithNote(known.Span, "the other contract").
 			WithHint("give each its own `type`, or import one contract in both places"))
 	}
-	if known.Package == "" && declared.Package != "" {
+	packages := slices.Concat(known.Packages, declared.Packages)
+	if len(known.Packages) == 0 && len(packages) > 0 {
 		known.Component = declared
 	}
+	known.Packages = slices.Compact(slices.Sorted(slices.Values(packages)))
 	if !slices.Contains(known.apps, app) {
 		known.apps = append(known.apps, app)
 	}
@@ -68,7 +70,7 @@ func (c *component) route(view static.View) Route {
 			"component": c.Description, "description": view.Description, "effect": view.Effect, "confirmation": view.Confirmation,
 		},
 		Capabilities: map[string]hosts.Capability{},
-		Provenance:   Provenance{Origin: "app", Package: c.Package},
+		Provenance:   Provenance{Origin: "app", Packages: c.Packages},
 	}
 	if view.InputSchema != "" {
 		route.InputSchema = json.RawMessage(view.InputSchema)
