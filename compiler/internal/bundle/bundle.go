@@ -3,6 +3,7 @@
 package bundle
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -80,6 +81,7 @@ func tuneForNode(options *api.BuildOptions, plan graph.Plan) {
 	// Names are kept: they show in stack traces, and code tells errors apart by them.
 	options.MinifyWhitespace, options.MinifySyntax = true, true
 	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
+	maps.Copy(options.Define, locationNames)
 	options.Banner = map[string]string{"js": banner}
 	options.Plugins = append(options.Plugins, nativeStub)
 }

@@ -48,7 +48,8 @@ func entrySource(plan graph.Plan) string {
 // entryObject is the runtime's Entry, as an object literal.
 func entryObject(plan graph.Plan) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "{\n  name: %s,\n  url: import.meta.url,\n  routes: {\n", literal(plan.Entry))
+	// The entry wants its real URL, and locationNames would replace a plain import.meta.url.
+	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n  routes: {\n", literal(plan.Entry))
 	for _, route := range plan.Routes {
 		marks := ""
 		if route.When {

@@ -27,11 +27,17 @@ const maxPackageSize = 64 << 20
 const banner = `import{createRequire as __routecRequire}from"node:module";import{fileURLToPath as __routecPath}from"node:url";` +
 	`const require=__routecRequire(import.meta.url),__routecUrl=p=>new URL("../"+p,import.meta.url).href;`
 
-var (
-	metaLocation   = regexp.MustCompile(`\bimport\.meta\.(url|dirname|filename)\b`)
-	commonLocation = regexp.MustCompile(`\b__(dirname|filename)\b`)
-	ownLocation    = regexp.MustCompile(`\b(const|let|import|function)\b[^;=\n]*\b__(dirname|filename)\b|\b__(dirname|filename)\s*=[^=]`)
-)
+// locationNames maps the ways to ask for a location to the variables that rewrite declares. esbuild
+// substitutes them, so it leaves alone strings, and a __dirname that a module declares itself.
+var locationNames = map[string]string{
+	"import.meta.url":      "__routecHref",
+	"import.meta.dirname":  "__routecDir",
+	"import.meta.filename": "__routecFile",
+	"__dirname":            "__routecDir",
+	"__filename":           "__routecFile",
+}
+
+var asksLocation = regexp.MustCompile(`\b(import\.meta\??\.(url|dirname|filename)|__dirname|__filename)\b`)
 
 // locations keeps a module's idea of where it is. Bundling would move it into a chunk, away from
 // the files that it reads through __dirname or import.meta.url. So each module that asks is told its
@@ -41,31 +47,23 @@ type locations struct {
 }
 
 func (l *locations) rewrite(m imports.Module, src []byte) []byte {
-	if !imports.IsCode(m.Path) {
+	mentions := func(word string) bool { return bytes.Contains(src, []byte(word)) }
+	if !imports.IsCode(m.Path) || !slices.ContainsFunc([]string{"import.meta", "__dirname", "__filename"}, mentions) {
 		return src
 	}
-	var names []string
-	file := fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: m.Path}).EscapedPath()))
-	dir := fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: path.Dir(m.Path)}).EscapedPath()))
-	const toPath = "/*@__PURE__*/__routecPath(%s)"
-	if bytes.Contains(src, []byte("import.meta.")) && metaLocation.Match(src) {
-		// The new names are as long as the old, so positions hold.
-		src = metaLocation.ReplaceAll(src, []byte("__routecMeta$1"))
-		names = append(names, "__routecMetaurl="+file, fmt.Sprintf("__routecMetadirname="+toPath, dir), fmt.Sprintf("__routecMetafilename="+toPath, file))
+	if asksLocation.Match(src) {
+		l.asked.Store(m.Path, true)
 	}
-	mentions := bytes.Contains(src, []byte("__dirname")) || bytes.Contains(src, []byte("__filename"))
-	if mentions && commonLocation.Match(src) && !ownLocation.Match(src) {
-		names = append(names, fmt.Sprintf("__dirname="+toPath, dir), fmt.Sprintf("__filename="+toPath, file))
+	href := func(name string) string {
+		return fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: name}).EscapedPath()))
 	}
-	if names == nil {
-		return src
-	}
-	l.asked.Store(m.Path, true)
+	variables := fmt.Sprintf("var __routecHref=%[1]s,__routecFile=/*@__PURE__*/__routecPath(%[1]s),__routecDir=/*@__PURE__*/__routecPath(%[2]s);",
+		href(m.Path), href(path.Dir(m.Path)))
 	start := 0
 	if bytes.HasPrefix(src, []byte("#!")) {
 		start = bytes.IndexByte(src, '\n') + 1
 	}
-	return slices.Concat(src[:start], []byte("var "+strings.Join(names, ",")+";"), src[start:])
+	return slices.Concat(src[:start], []byte(variables), src[start:])
 }
 
 // ship adds to the result the files of each npm package whose bundled code asks where it is.
