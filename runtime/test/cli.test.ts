@@ -37,6 +37,12 @@ test('a tool is a command, and its own property may take a built-in flag', () =>
   assert.equal(command('offset --input 5 --by -7').stdout, '-2\n');
 });
 
+test('a union of objects gives the flags of all its cases', () => {
+  const { stdout } = command('book move copy --to-shelf low --json');
+  assert.deepEqual(JSON.parse(stdout), { how: 'copy', 'to-shelf': 'low' });
+  assert.deepEqual(JSON.parse(command('book move drop --json').stdout), { how: 'drop' });
+});
+
 test('wrong usage exits with 2 and names the flag', () => {
   for (const [line, says] of [
     ['book add', /<shelf>: required/],
@@ -46,6 +52,8 @@ test('wrong usage exits with 2 and names the flag', () => {
     ['book add x --format mp3 --format m4b', /given twice/],
     ['book add x --colour', /unknown option --colour/],
     ['book add x --input [1]', /must be a JSON object/],
+    ['book add x --json={}', /--json takes no value/],
+    ['book move copy', /--to-shelf: required/],
     ['report extra', /unexpected argument "extra"/],
     ['book burn', /unknown command "burn"; the commands are add/],
     ['', /^Usage: shelf <command>/],

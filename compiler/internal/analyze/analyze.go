@@ -4,11 +4,9 @@
 package analyze
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/routec/routec/compiler/convention"
@@ -18,10 +16,7 @@ import (
 	"github.com/routec/routec/compiler/static"
 )
 
-const (
-	codeInputNotObject  diag.Code = "input-not-object"
-	codeMissingTemplate diag.Code = "missing-template"
-)
+const codeMissingTemplate diag.Code = "missing-template"
 
 // Engines keeps JavaScript engines warm from one Analyzer to the next, for a process that builds
 // many times. Nothing but zod stays in them, and zod only while the project's copy is the same.
@@ -143,26 +138,5 @@ func (a *Analyzer) readSchemas(route convention.Route, source *static.Source, an
 	}
 	result, problems := a.schemas.Evaluate(source.Scope, wanted)
 	analysis.InputSchema, analysis.OutputSchema, analysis.Zod = result.Schemas["inputSchema"], result.Schemas["resultSchema"], result.Zod
-	if analysis.InputSchema != nil && !describesObject(analysis.InputSchema) {
-		analysis.InputSchema = nil
-		problems = append(problems, diag.Errorf(codeInputNotObject, analysis.Spans["inputSchema"], "`inputSchema` must describe one object, because arguments are passed by name").
-			WithHint("make it a property of an object: z.object({ value: … })"))
-	}
-	return problems
-}
-
-// describesObject also accepts a reference to one, which is how zod writes a schema that has an id.
-func describesObject(jsonSchema json.RawMessage) bool {
-	var root struct {
-		Type any                        `json:"type"`
-		Ref  string                     `json:"$ref"`
-		Defs map[string]json.RawMessage `json:"$defs"`
-	}
-	if json.Unmarshal(jsonSchema, &root) != nil {
-		return false
-	}
-	if name, ok := strings.CutPrefix(root.Ref, "#/$defs/"); ok && root.Type == nil {
-		return describesObject(root.Defs[strings.NewReplacer("~1", "/", "~0", "~").Replace(name)])
-	}
-	return root.Type == "object"
+	return append(problems, checkInput(route.Kind, analysis)...)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/analyze"
 	"github.com/routec/routec/compiler/internal/fixture"
 )
 
@@ -74,7 +76,7 @@ func TestNoSilentWrongSchema(t *testing.T) {
 		{field("z.date()"), "schema-unrepresentable z.date()"},
 		{"export const resultSchema = z.string().transform(Number);", "schema-unrepresentable resultSchema"},
 		{input + "z.string();", "input-not-object inputSchema"},
-		{input + "z.union([z.object({}), z.object({ a: z.null() })]);", "input-not-object inputSchema"},
+		{input + "z.union([z.object({}), z.string()]);", "input-not-object inputSchema"},
 		{input + "{ a: z.string() };", "raw-shape inputSchema"},
 		{input + "{ type: 'object' };", "not-a-schema inputSchema"},
 		{input + "() => z.object({});", "not-a-schema inputSchema"},
@@ -94,6 +96,22 @@ func TestNoSilentWrongSchema(t *testing.T) {
 		got := analyzer.Route(tool(fmt.Sprintf("r%d.tsx", i)))
 		if blamed(got.Diagnostics) != c[1] || got.InputSchema != nil {
 			t.Errorf("%s\nwant %q, got %q %s\n%v", c[0], c[1], blamed(got.Diagnostics), got.InputSchema, got.Diagnostics)
+		}
+	}
+}
+
+func TestUnionsOfObjects(t *testing.T) {
+	analyzer := analyzerOf(routesOf(t, "", []string{`const named = z.object({ a: z.null() }).meta({ id: 'a/b' });
+export const inputSchema = z.union([named, z.union([named, z.object({ b: z.null() })])]);`}))
+	for kind, want := range map[convention.Kind]string{
+		convention.CLI: "", convention.Tool: "input-not-object inputSchema", convention.Prompt: "input-not-object inputSchema",
+	} {
+		route := tool("r0.tsx")
+		route.Kind = kind
+		got := analyzer.Route(route)
+		input, _ := analyze.ReadInput(got.InputSchema)
+		if blamed(got.Diagnostics) != want || (len(input.Properties) == 2) != (kind == convention.CLI) {
+			t.Errorf("%s: want %q, got %s\n%v", kind, want, got.InputSchema, got.Diagnostics)
 		}
 	}
 }

@@ -1,14 +1,13 @@
 package graph
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/analyze"
 )
 
 const (
@@ -52,30 +51,15 @@ func (b *builder) checkPositionals(route *Route) {
 	if len(names) == 0 || b.analyses[route.ID].Diagnostics.HasErrors() {
 		return
 	}
-	properties := propertiesOf(route.InputSchema)
+	input, _ := analyze.ReadInput(route.InputSchema)
 	at := b.at(route, "positionals")
 	for i, name := range names {
-		var property struct{ Type any }
-		if declared, found := properties[name]; !found {
+		if declared, found := input.Properties[name]; !found {
 			b.report(diag.Errorf(codePositionals, at, "the positional %q is not a property of inputSchema", name).
-				WithHint("%s", suggest(name, slices.Sorted(maps.Keys(properties)), "add it to inputSchema")))
-		} else if json.Unmarshal(declared, &property) == nil && property.Type == "array" && i < len(names)-1 {
+				WithHint("%s", suggest(name, slices.Sorted(maps.Keys(input.Properties)), "add it to inputSchema")))
+		} else if property, _ := declared.(map[string]any); property["type"] == "array" && i < len(names)-1 {
 			b.report(diag.Errorf(codePositionals, at, "the positional %q is an array, and would take the arguments of those after it", name).
 				WithHint("put it last"))
 		}
 	}
-}
-
-// propertiesOf gives an input's properties. zod puts those of a schema with an id under $defs.
-func propertiesOf(input json.RawMessage) map[string]json.RawMessage {
-	var schema struct {
-		Properties map[string]json.RawMessage
-		Ref        string                     `json:"$ref"`
-		Defs       map[string]json.RawMessage `json:"$defs"`
-	}
-	_ = json.Unmarshal(input, &schema) // With no schema, there are no properties.
-	if name, found := strings.CutPrefix(schema.Ref, "#/$defs/"); found {
-		return propertiesOf(schema.Defs[name])
-	}
-	return schema.Properties
 }

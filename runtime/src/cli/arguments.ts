@@ -73,6 +73,9 @@ function readOption(read: Arguments, named: ReadonlyMap<string, Flag>, option: O
   } else if (name === 'input') {
     read.inputJson = textOf(option);
   } else if (name === 'json' || name === 'ndjson') {
+    if (value !== undefined) {
+      throw new UsageError(`${rawName} takes no value; to give the input as JSON, use --input`);
+    }
     read.format = name;
   } else if (name === 'help' || name === 'h') {
     read.help = true;

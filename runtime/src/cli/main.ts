@@ -73,7 +73,7 @@ function runGroup({ table }: Artifact, group: Command, [word]: readonly string[]
 
 /** The schema's complaints name properties, and the user typed flags. */
 function inFlagTerms(message: string, { flags, positionals }: Signature): string {
-  return message.replace(/(?<=^|[:;] )\w+(?=[.[:])/g, (property) => {
+  return message.replace(/(?<=^|[:;] )[\w-]+(?=[.[:])/g, (property) => {
     const flag = flags.find((other) => other.property === property);
     if (!flag) {
       return property;
