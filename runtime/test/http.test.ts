@@ -147,6 +147,27 @@ test('it will not listen beyond loopback without authentication', async () => {
   assert.match(empty.stderr.text, /ROUTEC_HTTP_TOKEN is set but empty/);
 });
 
+test('a token, auth.ts or the opt-out lets it listen on every address', async (t) => {
+  const ways: [name: string, args: string[], env: Record<string, string>, anonymous: number][] = [
+    ['main', [], { ROUTEC_HTTP_TOKEN: 'sesame' }, 401],
+    ['gated', [], {}, 401],
+    ['main', ['--allow-unauthenticated'], {}, 200],
+  ];
+  for (const [name, args, env, anonymous] of ways) {
+    const server = await listen(file(name), ['--http', '0.0.0.0:0', ...args], env);
+    t.after(server.close);
+    assert.equal(server.url.hostname, '0.0.0.0');
+    const url = new URL(`http://127.0.0.1:${server.url.port}/mcp`);
+    const status = async (headers = {}) => (await post(url, initialize(1), headers)).status;
+    const credentials = { authorization: 'Bearer sesame', 'x-user': 'ada' };
+    assert.deepEqual(
+      [await status(), await status(credentials), await status({ ...credentials, host: 'other.example' })],
+      [anonymous, 200, 403],
+    );
+    await server.close();
+  }
+});
+
 test('wrong usage exits with 2', async () => {
   for (const args of [['--http', 'web'], ['--http'], ['--http', '0', '--allow-host', 'a']]) {
     assert.equal(await run(file('main'), args).exited, 2, args.join(' '));

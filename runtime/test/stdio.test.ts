@@ -51,6 +51,7 @@ describe('one connection outlives', () => {
 
   test('results and input past the limits', async () => {
     assert.match(await call('render', { sample: 'deep' }), /^\[result-too-large\] .* nested more than 256/);
+    assert.match(await call('render', { sample: 'many' }), /^\[result-too-large\] .* 200000 elements/);
     assert.match(await call('render', { sample: 'huge' }), /^\[result-too-large\] .* larger than 32 MiB/);
     await assert.rejects(call('misbehave', { way: 'flood' }), /The result is longer than 10 MiB/);
     await assert.rejects(

@@ -58,8 +58,8 @@ export async function serveHttp(
     return handle(request, response);
   });
 
-  const { port } = await listen(server, options, gate);
-  console.error(`${name}: listening on http://${urlHost(options.host)}:${port}/mcp`);
+  const { address, port } = await listen(server, options, gate);
+  console.error(`${name}: listening on http://${urlHost(address)}:${port}/mcp`);
 
   await stopped;
   draining = true;
