@@ -5,6 +5,7 @@ Each rule's visibility defaults to the whole repository that calls it.
 
 load("//rules/private:bundle.bzl", bundle = "agent_bundle")
 load("//rules/private:contract.bzl", contract_test = "agent_contract_test", contract_update = "agent_contract_update")
+load("//rules/private:host.bzl", host_directory = "agent_host")
 load("//rules/private:library.bzl", library = "agent_library")
 load("//rules/private:project.bzl", project = "agent_project")
 load("//rules/private:route.bzl", route = "agent_route", routes = "agent_routes")
@@ -45,10 +46,10 @@ def agent_bundle(name, targets = ["portable"], visibility = _REPOSITORY, **kwarg
         **kwargs
     )
     for host in targets:
-        native.filegroup(
+        host_directory(
             name = "{}.{}".format(name, host),
-            srcs = [name],
-            output_group = host,
+            bundle = name,
+            host = host,
             visibility = visibility,
             **_inherited(kwargs)
         )
