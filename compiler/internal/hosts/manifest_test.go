@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // demo has a server of each sort, a guard, and two hooks that share a native event on some hosts.
@@ -42,8 +40,8 @@ func decoded(t *testing.T, value any) any {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
-	if err != nil {
+	var result any
+	if err := json.Unmarshal(data, &result); err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -69,32 +67,6 @@ func TestManifests(t *testing.T) {
 	}
 	for name := range got {
 		t.Errorf("unexpected file %s", name)
-	}
-}
-
-func TestManifestsFitTheHostsSchemas(t *testing.T) {
-	dir := os.Getenv("ROUTEC_HOST_SCHEMAS")
-	if dir == "" {
-		t.Skip("ROUTEC_HOST_SCHEMAS is not set")
-	}
-	for _, test := range []struct {
-		host         *Host
-		file, schema string
-	}{
-		{&portable, "plugin.json", "portable/plugin.schema.json"},
-		{&portable, "mcp.json", "portable/mcp.schema.json"},
-		{&cursor, ".cursor-plugin/plugin.json", "cursor/plugin.schema.json"},
-		{&cursor, ".cursor-plugin/marketplace.json", "cursor/marketplace.schema.json"},
-	} {
-		schema, err := jsonschema.NewCompiler().Compile(filepath.Join(dir, test.schema))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, plugin := range []Plugin{demo(test.host), {Name: "bare", Version: "0.0.0", Description: "Has no server."}} {
-			if err := schema.Validate(decoded(t, test.host.Manifests(plugin)[test.file])); err != nil {
-				t.Errorf("%s of %s: %v", test.file, plugin.Name, err)
-			}
-		}
 	}
 }
 

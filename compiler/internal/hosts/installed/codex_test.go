@@ -22,8 +22,9 @@ var codexCalls = map[string][]struct {
 	arguments    object
 	says         string
 }{
-	"probe":             {{"own", "ping", object{}, "pong"}, {"prebuilt", "ping", object{}, "pong"}},
-	"audiobook-curator": {{"curator", "inspect", object{"root": "skills"}, "Inspected **0** audio files"}},
+	"probe":              {{"own", "ping", object{}, "pong"}, {"prebuilt", "ping", object{}, "pong"}},
+	"audiobook-curator":  {{"curator", "inspect", object{"root": "skills"}, "Inspected **0** audio files"}},
+	"worktree-proximity": {{"coordinator", "status", object{}, `"state":"available"`}},
 }
 
 func checkCodex(t *testing.T, p plugin) {
