@@ -42,7 +42,7 @@ for (const lifetime of ['request', 'process', 'workspace-durable']) {
       const store =
         lifetime === 'workspace-durable' ? sqliteStore(join(newDirectory(), 'state.sqlite')) : memoryStore();
       return async (changes = {}) =>
-        stateHandle(await readDefinition({ ...list, lifetime, ...changes }, 'state.ts'), store);
+        stateHandle(readDefinition({ ...list, lifetime, ...changes }, 'state.ts'), store);
     };
 
     rule('an event makes the next revision, and a snapshot is a copy', async (state) => {
@@ -137,7 +137,7 @@ for (const lifetime of ['request', 'process', 'workspace-durable']) {
 
 test('the journal in memory forgets its oldest keys', async () => {
   const counter = { ...list, lifetime: 'process', reduce: (state) => state };
-  const state = stateHandle(await readDefinition(counter, 'state.ts'), memoryStore());
+  const state = stateHandle(readDefinition(counter, 'state.ts'), memoryStore());
   const replayed = async (n: number) => (await state.dispatch('added', { text: '' }, key(`${n}`))).replayed;
   for (let n = 0; n <= journalLength; n++) {
     await replayed(n);

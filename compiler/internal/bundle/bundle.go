@@ -41,10 +41,11 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string) (Result,
 		Entry:     source,
 		EntryPath: entryPath,
 		Resolve:   imports.Options{Conditions: conditions(plan)},
+		Files:     gathered(plan),
 		Runtime:   runtime.Sources(),
 		Supplied:  suppliedTo(plan),
 		Rewrite: func(m imports.Module, src []byte) []byte {
-			return locations.rewrite(m, shakeableZod(project, m, src))
+			return locations.rewrite(m, shakeableSDK(m, shakeableZod(project, m, src)))
 		},
 		Tune: func(options *api.BuildOptions) { tuneForNode(options, plan) },
 	})

@@ -4,7 +4,6 @@ import type { AgentClient, ElicitRequest, ElicitResult, SampleResult } from '@ag
 import {
   type InputRequest,
   inputRequired,
-  isSpecType,
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
@@ -12,6 +11,7 @@ import { messageOf, RequestError } from '../request/error.ts';
 import { describeIssues } from '../schema/issues.ts';
 import { fromJsonSchema, isLiteralSchema } from '../schema/literal.ts';
 import { type Checked, checkerOf } from '../schema/schema.ts';
+import { isElicited, isRoots, isSampled } from './answers.ts';
 
 export interface Question {
   readonly key: string;
@@ -37,12 +37,11 @@ export function questionsOf(ask: Ask): Pick<AgentClient, 'elicit' | 'sample' | '
       return (await put(options?.key, elicitation(request), read)) as ElicitResult<never>;
     },
     async sample(request, options) {
-      const read = (value: unknown) => (isSpecType.CreateMessageResult(value) ? { value } : malformed);
+      const read = (value: unknown) => (isSampled(value) ? { value } : malformed);
       return (await put(options?.key, inputRequired.createMessage(request as never), read)) as SampleResult;
     },
     async roots(options) {
-      const read = (value: unknown) =>
-        isSpecType.ListRootsResult(value) ? { value: value.roots } : malformed;
+      const read = (value: unknown) => (isRoots(value) ? { value: value.roots } : malformed);
       return (await put(options?.key, inputRequired.listRoots(), read)) as { uri: string }[];
     },
   };
@@ -60,10 +59,11 @@ function elicitation(request: ElicitRequest): InputRequest {
 }
 
 async function readElicited(request: ElicitRequest, response: unknown): Promise<Checked> {
-  if (!isSpecType.ElicitResult(response)) {
+  if (!isElicited(response)) {
     return malformed;
   }
-  const { action, content = {} } = response;
+  const { action } = response;
+  const content = response.content ?? {};
   if (action !== 'accept') {
     return { value: { action } };
   }
@@ -72,7 +72,7 @@ async function readElicited(request: ElicitRequest, response: unknown): Promise<
   }
   const schema = request.requestedSchema;
   const declared = '~standard' in schema || isLiteralSchema(schema) ? schema : fromJsonSchema({ ...schema });
-  const checked = await (await checkerOf(declared))(content);
+  const checked = await checkerOf(declared)(content);
   return checked.issues ? checked : { value: { action, content: checked.value } };
 }
 

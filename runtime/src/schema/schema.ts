@@ -3,6 +3,7 @@
 import type { Entry, JsonObject } from '../artifact/entry.ts';
 import type { Issue } from './issues.ts';
 import { isLiteralSchema } from './literal.ts';
+import { validate } from './validate.ts';
 
 export type Checked = { value: unknown; issues?: undefined } | { issues: readonly Issue[] };
 
@@ -27,21 +28,20 @@ export async function readSchema(
     return undefined;
   }
   if (isLiteralSchema(declared)) {
-    return { json: declared.schema, check: await checkerOf(declared) };
+    return { json: declared.schema, check: checkerOf(declared) };
   }
   if (!entry.zod) {
     throw new Error('it exports a schema that the compiler did not see');
   }
   const { toJsonSchema } = await entry.zod();
-  return { json: toJsonSchema(declared, io), check: await checkerOf(declared) };
+  return { json: toJsonSchema(declared, io), check: checkerOf(declared) };
 }
 
 /** The validating function of any zod or `fromJsonSchema` schema. */
-export async function checkerOf(declared: unknown): Promise<Schema['check']> {
+export function checkerOf(declared: unknown): Schema['check'] {
   if (!isLiteralSchema(declared)) {
     return (declared as StandardSchema)['~standard'].validate;
   }
-  const { validate } = await import('./validate.ts');
   return (value) => {
     const issues = validate(declared.schema, value);
     return issues.length > 0 ? { issues } : { value };

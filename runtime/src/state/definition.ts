@@ -18,7 +18,7 @@ export interface Definition extends Pick<StateDefinition, 'id' | 'lifetime' | 'i
 const lifetimes = ['request', 'process', 'workspace-durable'];
 export const largestState = 16 * 1024 * 1024;
 
-export async function readDefinition(exported: unknown, source: string): Promise<Definition> {
+export function readDefinition(exported: unknown, source: string): Definition {
   const declared = exported as StateDefinition;
   const problem = findProblem(declared);
   if (problem) {
@@ -26,9 +26,9 @@ export async function readDefinition(exported: unknown, source: string): Promise
   }
   const events = new Map<string, Schema['check']>();
   for (const [name, schema] of Object.entries(declared.events)) {
-    events.set(name, await checkerOf(schema));
+    events.set(name, checkerOf(schema));
   }
-  return { ...declared, version: declared.version ?? 1, check: await checkerOf(declared.schema), events };
+  return { ...declared, version: declared.version ?? 1, check: checkerOf(declared.schema), events };
 }
 
 function findProblem(declared: StateDefinition): string | undefined {

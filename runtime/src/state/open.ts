@@ -73,7 +73,7 @@ export async function openLease(
 
 async function mount(artifact: Artifact, injected: Injection['state']): Promise<Mounted> {
   const { module, capability } = await loadRoute(artifact, 'state');
-  const definition = await readDefinition(module.default, capability.source);
+  const definition = readDefinition(module.default, capability.source);
   return {
     definition: injected?.initial === undefined ? definition : { ...definition, initial: injected.initial },
     memory: injected?.store ?? memoryStore(),

@@ -20,7 +20,7 @@ export async function listIn(store: Store) {
       padding: item?.repeat(padding).slice(0, padding),
     }),
   };
-  return stateHandle(await readDefinition(definition, 'state.ts'), store);
+  return stateHandle(readDefinition(definition, 'state.ts'), store);
 }
 
 if (import.meta.main) {

@@ -1,0 +1,59 @@
+package build
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"testing"
+
+	"github.com/routec/routec/compiler/internal/fixture"
+	"github.com/routec/routec/compiler/internal/output"
+)
+
+var staticImport = regexp.MustCompile(`(?:from|import)"(\.[^"]+)"`)
+
+// addLoaded adds the files that Node reads to import one.
+func addLoaded(loaded, files output.Tree, name string) {
+	if _, seen := loaded[name]; seen {
+		return
+	}
+	loaded[name] = files[name]
+	for _, match := range staticImport.FindAllSubmatch(files[name].Data, -1) {
+		addLoaded(loaded, files, path.Join(path.Dir(name), string(match[1])))
+	}
+}
+
+func mentions(files output.Tree, text string) bool {
+	for _, file := range files {
+		if bytes.Contains(file.Data, []byte(text)) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestAServerLoadsLittleInFewFiles(t *testing.T) {
+	dir := fixture.Project(t, config("")+"-- src/mcp/s/tools/drawn.tsx --\nexport default () => <></>;\n")
+	result, problems, err := open(t, dir).Build()
+	if result == nil {
+		t.Fatal(problems, err)
+	}
+	loaded := output.Tree{}
+	addLoaded(loaded, result.Files, "portable/mcp/s.mjs")
+	if len(loaded) > 3 || mentions(loaded, "ZodType") {
+		t.Errorf("the start path has zod, or more than three files: %v", loaded.Paths())
+	}
+	for _, name := range result.Files.Paths() {
+		if isServer, _ := path.Match("portable/chunks/server-*.mjs", name); isServer {
+			addLoaded(loaded, result.Files, name)
+		}
+	}
+	if len(loaded) > 8 || !mentions(loaded, "JSONRPCRequestSchema") {
+		t.Errorf("the SDK is not within eight files: %v", loaded.Paths())
+	}
+	for _, unused := range []string{"OAuthMetadataSchema", "renderToPipeableStream"} {
+		if mentions(loaded, unused) {
+			t.Errorf("a server loads %s before its first call", unused)
+		}
+	}
+}

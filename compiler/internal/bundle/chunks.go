@@ -1,0 +1,46 @@
+package bundle
+
+import (
+	"io/fs"
+
+	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/link"
+	"github.com/routec/routec/runtime"
+)
+
+// withinRequests lists the runtime's lazily loaded modules that a request may need.
+var withinRequests = []string{
+	"document/flight.ts", "lineage/live.ts", "lineage/locate.ts", "providers/mount.ts", "schema/zod.ts",
+}
+
+// loadedAfter says, for a module of the runtime, which lazily loaded ones have no use without it.
+var loadedAfter = map[graph.Surface]map[string][]string{
+	graph.MCP: {
+		"mcp/main.ts":   {"mcp/options.ts", "mcp/server.ts", "request/fault.ts", "shared/owner.ts"},
+		"mcp/server.ts": append([]string{"hook/run.ts", "mcp/handover.ts", "mcp/http.ts", "shared/observe.ts"}, withinRequests...),
+	},
+	graph.Hook: {
+		"hook/main.ts":       {"hook/standalone.ts"},
+		"hook/standalone.ts": withinRequests,
+	},
+	graph.CLI:    {"cli/main.ts": withinRequests},
+	graph.Script: {"script/main.ts": withinRequests},
+}
+
+// gathered gives the runtime's lazily loaded modules, each with an import of the module that it follows.
+// esbuild makes a chunk for every set of lazy modules that share some code, and Node spends most of a
+// millisecond on each. With these imports the sets are equal, so what loads together is one chunk.
+func gathered(plan graph.Plan) map[string]string {
+	if plan.Custom {
+		return nil
+	}
+	files := map[string]string{}
+	for first, followers := range loadedAfter[plan.Surface] {
+		for _, name := range followers {
+			if source, err := fs.ReadFile(runtime.Sources(), name); err == nil {
+				files[link.RuntimePrefix+name] = string(source) + "import " + literal(link.RuntimePrefix+first) + ";\n"
+			}
+		}
+	}
+	return files
+}

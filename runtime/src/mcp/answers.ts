@@ -1,0 +1,42 @@
+// The shapes of a client's answers. The SDK's `isSpecType` checks the same, but naming it keeps every schema of
+// the protocol in the bundle, and each is then built whenever a server starts.
+
+import type { SampleResult } from '@agent-bundle/runtime';
+import { validate } from '../schema/validate.ts';
+
+const text = { type: 'string' };
+
+function objectOf(required: object, optional: object = {}): object {
+  return { type: 'object', required: Object.keys(required), properties: { ...required, ...optional } };
+}
+
+function guardOf<Answer>(schema: object): (value: unknown) => value is Answer {
+  return (value): value is Answer => validate(schema, value).length === 0;
+}
+
+const sampleContent = {
+  anyOf: [
+    objectOf({ type: { const: 'text' }, text }),
+    objectOf({ type: { enum: ['image', 'audio'] }, data: text, mimeType: text }),
+  ],
+};
+
+export const isSampled = guardOf<SampleResult>(
+  objectOf(
+    { role: { enum: ['user', 'assistant'] }, model: text, content: sampleContent },
+    { stopReason: text },
+  ),
+);
+
+const root = objectOf({ uri: { type: 'string', pattern: '^file://' } }, { name: text });
+
+export const isRoots = guardOf<{ roots: unknown[] }>(objectOf({ roots: { type: 'array', items: root } }));
+
+const field = { type: ['string', 'number', 'boolean', 'array'], items: text };
+
+export const isElicited = guardOf<{ action: string; content?: object | null }>(
+  objectOf(
+    { action: { enum: ['accept', 'decline', 'cancel'] } },
+    { content: { type: ['object', 'null'], additionalProperties: field } },
+  ),
+);
