@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { run } from './process.ts';
 import { bazelRows, gazelleRows } from './rows/bazel.ts';
 import { buildRows, scaleRows } from './rows/build.ts';
+import { devRows } from './rows/dev.ts';
 import { hookRows } from './rows/hooks.ts';
 import { callRows, startRows } from './rows/serve.ts';
 import { markdown, type Row } from './table.ts';
@@ -20,6 +21,7 @@ interface Group {
 const groups: Group[] = [
   { name: 'build', runs: 7, measure: buildRows },
   { name: 'scale', runs: 3, measure: scaleRows },
+  { name: 'dev', runs: 9, measure: devRows },
   { name: 'start', runs: 15, measure: startRows },
   { name: 'call', runs: 15, measure: callRows },
   { name: 'hook', runs: 31, measure: hookRows },

@@ -16,8 +16,20 @@ export interface Finished {
 const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...inherited } = process.env;
 const env = { ...inherited, XMCP_TELEMETRY_DISABLED: 'true' };
 
+const running = new Set<ChildProcessWithoutNullStreams>();
+
+// A failed check must not leave servers and watchers behind.
+process.once('exit', () => {
+  for (const child of running) {
+    child.kill();
+  }
+});
+
 export function launch([program, ...args]: Command, cwd?: string): ChildProcessWithoutNullStreams {
-  return spawn(program, args, { cwd, env });
+  const child = spawn(program, args, { cwd, env });
+  running.add(child);
+  child.once('exit', () => running.delete(child));
+  return child;
 }
 
 /** Runs a command that must succeed, and times it from spawn to exit. */

@@ -66,7 +66,10 @@ export default async function (input: InferSchema<typeof schema>) {
 `;
 }
 
-/** With `eager`, rspack makes no chunk for each tool. Without it, 1,000 tools take minutes. */
+/**
+ * Types go unchecked, as in `routec build`. With `eager`, rspack makes no chunk for each tool: without it, 1,000
+ * tools take minutes.
+ */
 export function xmcpConfig(eager: boolean): string {
   const bundler = `
   bundler: (config) => ({
@@ -75,6 +78,7 @@ export function xmcpConfig(eager: boolean): string {
   }),`;
   return `export default {
   stdio: true,
+  typescript: { skipTypeCheck: true },
   paths: { tools: 'src/tools', prompts: false, resources: false },${eager ? bundler : ''}
 };
 `;

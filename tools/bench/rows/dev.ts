@@ -1,0 +1,64 @@
+// Watch mode, from the save of a handler to the moment that its new code is in the output.
+
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Command, launch, stop } from '../process.ts';
+import { type Project, routec, routecProject, xmcp, xmcpProject } from '../projects.ts';
+import { interleave } from '../sample.ts';
+import { toolName } from '../sources.ts';
+import { ms, type Row } from '../table.ts';
+
+const tools = 100;
+/** Lets what follows a rebuild, such as a restart of the server, end before the other contender's turn. */
+const settleMs = 1000;
+const patienceMs = 120_000;
+
+function outputHolds(project: Project, text: string): boolean {
+  const dist = join(project.dir, 'dist');
+  return readdirSync(dist, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.m?js$/.test(name))
+    .some((name) => readFileSync(join(dist, name), 'utf8').includes(text));
+}
+
+/** Starts a watcher, which prints a line that matches `done` whenever it has written its output. */
+async function watch(project: Project, command: Command, done: RegExp, handler: string) {
+  const child = launch(command, project.dir);
+  child.stderr.pipe(process.stderr, { end: false });
+  const lines = createInterface({ input: child.stdout });
+  lines.on('line', (line) => done.test(line) && lines.emit('built', performance.now()));
+  const nextBuild = async (): Promise<number> =>
+    (await once(lines, 'built', { signal: AbortSignal.timeout(patienceMs) }))[0];
+  const file = join(project.dir, handler);
+  const original = readFileSync(file, 'utf8');
+  await nextBuild();
+  return {
+    close: () => stop(child),
+    async edit(round: number) {
+      await delay(settleMs);
+      const mark = `edition ${round} of`;
+      const savedAt = performance.now();
+      writeFileSync(file, original.replace('answer = `', `answer = \`${mark} `));
+      let builtAt = await nextBuild();
+      while (!outputHolds(project, mark)) {
+        builtAt = await nextBuild();
+      }
+      return { ms: builtAt - savedAt };
+    },
+  };
+}
+
+export async function devRows(root: string, runs: number): Promise<Row[]> {
+  const file = `tools/${toolName(tools / 2)}.ts`;
+  const ownCommand: Command = [routec, 'dev', '--port', '0'];
+  const own = await watch(routecProject(root, tools), ownCommand, /^(Built|Rebuilt) /, `src/mcp/s0/${file}`);
+  const peer = await watch(xmcpProject(root, tools), [...xmcp, 'dev'], /Compiled in/, `src/${file}`);
+  const figures = await interleave(runs, { routec: own.edit, xmcp: peer.edit });
+  await Promise.all([own.close(), peer.close()]);
+  const against = { name: '`xmcp dev`', ...ms(figures.xmcp.ms) };
+  return [
+    { measure: `Save to rebuilt entry, ${tools} tools`, routec: ms(figures.routec.ms), against, limit: 1 },
+  ];
+}
