@@ -6,13 +6,13 @@ export ROUTEC := $(CURDIR)/.cache/bin/routec
 EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
 
-.PHONY: bench demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release release routec
+.PHONY: test-examples bench demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release release routec
 .NOTPARALLEL:
 
 demo:
 	tools/demo
 
-test: lint typecheck test-go test-runtime test-bazel test-release
+test: lint typecheck test-go test-runtime test-examples test-bazel test-release
 
 lint: $(PACKAGES)
 	@tools/provide golangci-lint buildifier
@@ -27,9 +27,12 @@ typecheck: $(PACKAGES) routec
 test-go: $(PACKAGES)
 	go test ./...
 
-test-runtime: $(PACKAGES) routec
+test-runtime: $(PACKAGES) testdata/rstest/node_modules/.package-lock.json routec
 	@tools/provide node24 chromium ffmpeg
 	tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 'runtime/test/**/*.test.ts'
+
+test-examples: $(PACKAGES) routec
+	for example in $(EXAMPLES); do routec test $$example || exit 1; done
 
 test-bazel: $(PACKAGES)
 	@tools/provide nginx

@@ -59,6 +59,7 @@ const (
 	importsZod
 	importsPackage // other than zod and React
 	importsHarness
+	importsNodeTest
 	mentionsCLI
 )
 
@@ -284,6 +285,8 @@ func traitOf(found imports.Resolution) trait {
 	switch {
 	case found.Kind == imports.Supplied && found.Name == "agent-bundle/test":
 		return importsHarness
+	case found.Kind == imports.Builtin && found.Name == "node:test":
+		return importsNodeTest
 	case found.Kind != imports.Dependency:
 		return 0
 	case found.Name == "react":

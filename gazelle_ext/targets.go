@@ -87,7 +87,9 @@ func (p *plan) declareProject(project *project) {
 		r.target = p.home(path.Dir(r.file())).add(routeKind, r.file())
 		p.use(r.module)
 	}
-	project.tests = slices.DeleteFunc(project.tests, func(file string) bool { return p.modules[file].traits&importsHarness == 0 })
+	// Under another runner, a test that uses the harness is that runner's rule's to run.
+	const routeTest = importsHarness | importsNodeTest
+	project.tests = slices.DeleteFunc(project.tests, func(file string) bool { return p.modules[file].traits&routeTest != routeTest })
 	for _, file := range project.tests {
 		p.use(p.modules[file])
 	}

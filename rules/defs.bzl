@@ -9,6 +9,7 @@ load("//rules/private:host.bzl", host_directory = "agent_host")
 load("//rules/private:library.bzl", library = "agent_library")
 load("//rules/private:project.bzl", project = "agent_project")
 load("//rules/private:route.bzl", route = "agent_route", routes = "agent_routes")
+load("//rules/private:test.bzl", route_test = "agent_test")
 load("//rules/private/npm:node_modules.bzl", "node_modules")
 
 _REPOSITORY = ["//:__subpackages__"]
@@ -59,6 +60,10 @@ def agent_contract(name, bundle, contract, size = "small", visibility = _REPOSIT
     shared = {"bundle": bundle, "contract": contract, "visibility": visibility}
     contract_test(name = name, size = size, **(shared | kwargs))
     contract_update(name = name + ".update", **(shared | _inherited(kwargs)))
+
+def agent_test(name, size = "small", visibility = _REPOSITORY, **kwargs):
+    """One file of route tests, bundled with its project's routes and run by node:test."""
+    route_test(name = name, size = size, visibility = visibility, **kwargs)
 
 def agent_node_modules(name = "node_modules", visibility = _REPOSITORY):
     """Declares `node_modules/<package>` for each dependency of the package.json beside it."""

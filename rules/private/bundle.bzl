@@ -2,7 +2,7 @@
 
 load(":action.bzl", "TOOL")
 load(":entries.bzl", "sources_by_entry")
-load(":providers.bzl", "BundleInfo", "ProjectInfo", "RoutesInfo")
+load(":providers.bzl", "BundleInfo", "ProjectInfo", "RoutesInfo", "SourcesInfo")
 load(":script.bzl", "template", "write_script")
 load(":sources.bzl", "DEPS")
 load(":stages.bzl", "assemble_host", "attest", "build_graph", "bundle_entry")
@@ -24,7 +24,7 @@ def _bundle_impl(ctx):
     script, runfiles = _runner(ctx, graph.graph, dist)
     return [
         DefaultInfo(files = depset(dist), executable = script, runfiles = runfiles),
-        BundleInfo(contract = graph.contract),
+        _info(ctx, graph, entries, bundles, skills),
         OutputGroupInfo(
             contract = [graph.contract],
             dist = dist,
@@ -34,6 +34,19 @@ def _bundle_impl(ctx):
             **{host: [directory] for host, directory in hosts.items()}
         ),
     ]
+
+def _info(ctx, graph, entries, bundles, skills):
+    names = sorted(entries)
+    on_node = [name for name in names if not name.startswith("apps/")]
+    return BundleInfo(
+        apps = [bundle for name, bundle in zip(names, bundles) if name.startswith("apps/")],
+        contract = graph.contract,
+        directory = ctx.attr.project[ProjectInfo].directory,
+        files = ctx.files.files,
+        graph = graph.graph,
+        plans = [graph.plans[name] for name in on_node],
+        sources = [info for name in on_node for info in entries[name]] + skills + [ctx.attr.project[SourcesInfo]],
+    )
 
 def _runner(ctx, graph, dist):
     node = ctx.attr._node[DefaultInfo]

@@ -1,0 +1,46 @@
+"""agent_test."""
+
+load(":action.bzl", "TOOL", "run_stage", "stage_args")
+load(":providers.bzl", "BundleInfo")
+load(":script.bzl", "template", "write_script")
+load(":sources.bzl", "DEPS", "add_sources", "collect", "workspace_path")
+
+visibility("//rules/...")
+
+def _test_impl(ctx):
+    bundle = ctx.attr.bundle[BundleInfo]
+    built = ctx.actions.declare_directory(ctx.label.name + ".built")
+
+    args = stage_args(ctx, "test")
+    args.add("project", bundle.directory)
+    args.add("source", workspace_path(ctx.file.src))
+    args.add("graph", bundle.graph)
+    args.add("out", built.path)
+    args.add_all(bundle.plans, before_each = "in")
+    args.add_all(bundle.apps, before_each = "bundle")
+    own = collect(ctx, [ctx.file.src], ctx.attr.deps + [ctx.attr.src])
+    sources = add_sources(args, bundle.sources + [own], bundle.files)
+    inputs = depset([bundle.graph] + bundle.plans + bundle.apps, transitive = [sources])
+    run_stage(ctx, "RoutecTest", "Bundling %{label} with its routes", args, inputs, [built])
+
+    node = ctx.attr._node[DefaultInfo]
+    words = {
+        "built": built,
+        "node": node.files_to_run.executable or (ctx.files._node[0] if ctx.files._node else ""),
+        "project": bundle.directory,
+    }
+    script, runfiles = write_script(ctx, words, [built, ctx.file.src] + ctx.files.data + ctx.files._node)
+    needed = [target[DefaultInfo].default_runfiles for target in ctx.attr.data + [ctx.attr._node]]
+    return [DefaultInfo(executable = script, runfiles = runfiles.merge_all(needed))]
+
+agent_test = rule(
+    implementation = _test_impl,
+    test = True,
+    attrs = TOOL | template("test.sh.tpl") | {
+        "bundle": attr.label(doc = "The agent_bundle whose routes it tests.", providers = [BundleInfo], mandatory = True),
+        "data": attr.label_list(doc = "Files that it reads as it runs.", allow_files = True),
+        "deps": DEPS,
+        "src": attr.label(doc = "The test's file.", allow_single_file = True, mandatory = True),
+        "_node": attr.label(default = Label("//rules:node"), allow_files = True),
+    },
+)
