@@ -112,8 +112,8 @@ declare module 'agent-bundle/test' {
 
   /** Requests that share state, notices, the agent tree and process providers. */
   export interface Harness extends Surfaces<TestContext> {
-    /** Durable state, or the process state of the first server. */
-    readState(): Promise<AgentStateSnapshot>;
+    /** What a tool of the first server would read. */
+    readState(options?: TestContext): Promise<AgentStateSnapshot>;
     /** Closes the clients, and disposes of process providers. */
     close(): Promise<void>;
   }

@@ -38,7 +38,7 @@ export async function simulate(
   // As in a host's session, the server of the shared runtime is live.
   const server = hook.route && hook.route.runtime !== 'standalone' && table.sharedServer;
   const { output, problem, document } = server
-    ? await run(await world.server(placeServer(server, table.host)), 'shared')
+    ? await run(world.server(placeServer(server, table.host)), 'shared')
     : await world.once(placed, (artifact) => run(artifact, 'standalone'));
   return { outcome: outcomeOf(hook.answers, output), output, problem, document };
 }

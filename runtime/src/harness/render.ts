@@ -28,7 +28,7 @@ export async function render(
   if (!server) {
     throw new Error(`renderRoute takes the id of a tool, resource, prompt or command, and got ${routeId}.`);
   }
-  const artifact = await world.server(placeRoute(routeId, `mcp/${server}`, target));
+  const artifact = world.server(placeRoute(routeId, `mcp/${server}`, target));
   const uri =
     kind === 'resource' && (await project.server?.())?.uriOf(capabilityOf(artifact, routeId), input);
   return resultOf(artifact, {

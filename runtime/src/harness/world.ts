@@ -6,19 +6,16 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { AgentStateSnapshot } from '@agent-bundle/runtime';
 import type { HarnessOptions, TestContext } from 'agent-bundle/test';
 import { type Artifact, openArtifact } from '../artifact/artifact.ts';
-import { loadRoute } from '../artifact/load.ts';
 import { environmentOf } from '../identity/environment.ts';
 import { available, unavailable } from '../identity/observed.ts';
 import { answerQuestion } from '../lineage/live.ts';
 import { inject } from '../request/scope.ts';
 import { hosted } from '../shared/ask.ts';
-import { type Definition, readDefinition } from '../state/definition.ts';
-import { stateHandle } from '../state/handle.ts';
 import { memoryStore } from '../state/memory.ts';
-import { type Placed, placeRoute, project } from './project.ts';
+import type { Store } from '../state/store.ts';
+import type { Placed } from './project.ts';
 
 /** Requests to one server may overlap, each with a context of its own. */
 const contexts = new AsyncLocalStorage<TestContext>();
@@ -40,8 +37,8 @@ process.on('exit', () => directories.forEach(removeDirectory));
 export class World {
   readonly #options: HarnessOptions;
   readonly #directory = join(tmpdir(), `routec-state-${randomUUID()}`);
-  readonly #store = memoryStore();
-  readonly #servers = new Map<string, Promise<Artifact>>();
+  readonly #databases = new Map<string, Store>();
+  readonly #servers = new Map<string, Artifact>();
   readonly #clients: { close(): Promise<void> }[] = [];
 
   constructor(options: HarnessOptions) {
@@ -64,7 +61,7 @@ export class World {
     };
   }
 
-  server(placed: Placed): Promise<Artifact> {
+  server(placed: Placed): Artifact {
     const key = `${placed.table.host}/${placed.entry.name}`;
     const artifact = this.#servers.get(key) ?? this.#open(placed);
     this.#servers.set(key, artifact);
@@ -72,8 +69,8 @@ export class World {
   }
 
   /** Runs work in a process that ends with it. */
-  async once<T>(placed: Placed, work: (artifact: Artifact) => Promise<T>): Promise<T> {
-    const artifact = await this.#open(placed);
+  once<T>(placed: Placed, work: (artifact: Artifact) => Promise<T>): Promise<T> {
+    const artifact = this.#open(placed);
     return work(artifact).finally(artifact.close);
   }
 
@@ -81,36 +78,27 @@ export class World {
     this.#clients.push(client);
   }
 
-  async readState(): Promise<AgentStateSnapshot> {
-    const entry = project.entries.find(({ routes }) => 'state' in routes);
-    if (!entry) {
-      throw new Error('This project has no state.ts.');
-    }
-    const { table } = placeRoute('state', entry.name);
-    const definition = await definitionOf(openArtifact(entry, table));
-    const initial = this.#options.state ?? definition.initial;
-    return stateHandle({ ...definition, initial }, this.#store).read();
-  }
-
   async close(): Promise<void> {
     for (const client of this.#clients.splice(0)) {
       await client.close();
     }
     for (const artifact of this.#servers.values()) {
-      await (await artifact).close();
+      await artifact.close();
     }
     removeDirectory(this.#directory);
   }
 
-  async #open({ entry, table }: Placed): Promise<Artifact> {
+  #database(file: string): Store {
+    const store = this.#databases.get(file) ?? memoryStore();
+    this.#databases.set(file, store);
+    return store;
+  }
+
+  #open({ entry, table }: Placed): Artifact {
     const artifact = openArtifact(entry, table);
-    // Nothing of the developer's own session or state reaches a test.
-    const { env } = process;
-    process.env = { ROUTEC_STATE_DIR: this.#directory };
-    environmentOf(artifact);
-    process.env = env;
+    // Nothing of the developer's own session reaches a test. Like a host, the harness names the workspace.
+    environmentOf(artifact, { ROUTEC_STATE_DIR: this.#directory, CLAUDE_PROJECT_DIR: process.cwd() });
     hosted.set(artifact, async (question) => answerQuestion(artifact, question));
-    const shares = entry.name === `mcp/${table.sharedServer}` || (await isDurable(artifact));
     inject(artifact, {
       get identity() {
         return observed(contexts.getStore()?.identity ?? {});
@@ -118,23 +106,10 @@ export class World {
       get providers() {
         return contexts.getStore()?.providers;
       },
-      state: { initial: this.#options.state, store: shares ? this.#store : undefined },
+      state: { initial: this.#options.state, durable: (file) => this.#database(file) },
     });
     return artifact;
   }
-}
-
-async function definitionOf(artifact: Artifact): Promise<Definition> {
-  const { module, capability } = await loadRoute(artifact, 'state');
-  return readDefinition(module.default, capability.source);
-}
-
-/** A definition that is missing or broken is for the request to report. */
-function isDurable(artifact: Artifact): Promise<boolean> {
-  return definitionOf(artifact).then(
-    ({ lifetime }) => lifetime === 'workspace-durable',
-    () => false,
-  );
 }
 
 function observed(identity: Required<TestContext>['identity']): object {

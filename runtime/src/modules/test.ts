@@ -5,6 +5,7 @@ import { openClient } from '../harness/client.ts';
 import { cli, script } from '../harness/command.ts';
 import { simulate } from '../harness/event.ts';
 import { render } from '../harness/render.ts';
+import { readState } from '../harness/state.ts';
 import { World, withContext } from '../harness/world.ts';
 
 export const createHarness: typeof Public.createHarness = (options = {}) => {
@@ -23,7 +24,7 @@ export const createHarness: typeof Public.createHarness = (options = {}) => {
     simulateEvent: (id, own) => request(own, (context) => simulate(world, context, id, own ?? {})),
     openMcpClient: (server, own) =>
       request(own, (context) => openClient(world, context, server, own?.client)),
-    readState: () => world.readState(),
+    readState: (own) => request(own, (context) => readState(world, context)),
     close: () => world.close(),
   };
 };

@@ -44,8 +44,8 @@ export interface Injection {
   readonly identity?: Partial<AgentIdentity>;
   /** Values by key. These providers are not loaded; the others run. */
   readonly providers?: Readonly<Record<string, unknown>>;
-  /** Keeps state and notices off the disk: in what `durable` gives for a database, in `store`, or in memory. */
-  readonly state?: { readonly initial?: unknown; readonly store?: Store; durable?(file: string): Store };
+  /** Keeps state and notices off the disk: in what `durable` gives for a database, or else in memory. */
+  readonly state?: { readonly initial?: unknown; durable?(file: string): Store };
 }
 
 /** What every request of an artifact shares. */

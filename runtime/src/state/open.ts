@@ -76,7 +76,7 @@ async function mount(artifact: Artifact, injected: Injection['state']): Promise<
   const definition = readDefinition(module.default, capability.source);
   return {
     definition: injected?.initial === undefined ? definition : { ...definition, initial: injected.initial },
-    memory: injected?.store ?? memoryStore(),
+    memory: memoryStore(),
   };
 }
 

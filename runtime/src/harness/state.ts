@@ -1,0 +1,26 @@
+// Reads the state through a scope of its own, so that the lifetime and the workspace choose the store.
+
+import { randomUUID } from 'node:crypto';
+import type { AgentStateHandle, AgentStateSnapshot } from '@agent-bundle/runtime';
+import type { TestContext } from 'agent-bundle/test';
+import { capabilityOf } from '../artifact/load.ts';
+import { openScope } from '../request/scope.ts';
+import { placeRoute, project } from './project.ts';
+import type { World } from './world.ts';
+
+export async function readState(world: World, { target, signal }: TestContext): Promise<AgentStateSnapshot> {
+  const holders = project.entries.filter(({ routes }) => 'state' in routes);
+  const entry = holders.find(({ name }) => name.startsWith('mcp/')) ?? holders[0];
+  if (!entry) {
+    throw new Error('This project has no state.ts.');
+  }
+  const artifact = world.server(placeRoute('state', entry.name, target));
+  const scope = await openScope({
+    artifact,
+    capability: { ...capabilityOf(artifact, 'state'), config: { providers: [] } },
+    invocation: { id: randomUUID(), routeId: 'state', kind: 'state', surface: 'mcp' },
+    signal: signal ?? new AbortController().signal,
+    observed: { mcp: { transport: 'stdio' } },
+  });
+  return (scope.context.state as AgentStateHandle).read().finally(scope.close);
+}
