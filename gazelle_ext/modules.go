@@ -61,6 +61,7 @@ const (
 	importsHarness
 	importsNodeTest
 	mentionsCLI
+	mentionsClient
 )
 
 // followImports reads every module that a route, a config, a test or a
@@ -175,6 +176,9 @@ func (p *plan) read(m *module) {
 		m.mayExportConfig = hasWord(src, "config") || bytes.Contains(src, []byte("export *"))
 		if hasWord(src, "cli") {
 			m.traits |= mentionsCLI
+		}
+		if hasWord(src, "openMcpClient") {
+			m.traits |= mentionsClient
 		}
 	}
 }

@@ -159,7 +159,9 @@ func (p *plan) describeProject(project *project) {
 		test := p.home(path.Dir(file)).add(testKind, file)
 		test.attributes["src"], test.attributes["bundle"] = test.pkg.file(file), bundle
 		p.addImports(test, p.modules[file])
-		_ = p.addPackage(test, project.dir, "@modelcontextprotocol/client") // only some tests need it
+		if p.modules[file].traits&mentionsClient != 0 {
+			_ = p.addPackage(test, project.dir, "@modelcontextprotocol/client") // The harness says how to install it.
+		}
 	}
 }
 

@@ -31,7 +31,11 @@ def _test_impl(ctx):
     }
     script, runfiles = write_script(ctx, words, [built, ctx.file.src] + ctx.files.data + ctx.files._node)
     needed = [target[DefaultInfo].default_runfiles for target in ctx.attr.data + [ctx.attr._node]]
-    return [DefaultInfo(executable = script, runfiles = runfiles.merge_all(needed))]
+    return [
+        DefaultInfo(executable = script, runfiles = runfiles.merge_all(needed)),
+        # Bazel's own PATH has no Node from a version manager. A label keeps the user's out of the cache key.
+        RunEnvironmentInfo(inherited_environment = [] if words["node"] else ["PATH"]),
+    ]
 
 agent_test = rule(
     implementation = _test_impl,

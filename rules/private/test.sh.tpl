@@ -8,7 +8,7 @@ if [[ -n $node ]]; then
   node=$runfiles/$node
   PATH=$(dirname "$node"):$PATH
 elif ! node=$(command -v node); then
-  echo "This test needs Node 20 or later: pass --test_env=PATH, or name one with --@routec//rules:node." >&2
+  echo "This test needs Node 20 or later on PATH, or one named by --@routec//rules:node." >&2
   exit 1
 fi
 
