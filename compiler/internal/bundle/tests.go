@@ -28,8 +28,8 @@ const (
 	harnessPath = "routec-test.js"
 	clientPeer  = "@modelcontextprotocol/client"
 
-	testBanner = banner + `import{pathToFileURL as __routecFile}from"node:url";` +
-		`const __routecSource=p=>new URL(p,__routecFile(process.env.` + ProjectVariable + `+"/")).href;`
+	testBanner = banner + `import{pathToFileURL as __routecToUrl}from"node:url";` +
+		`const __routecSource=p=>new URL(p,__routecToUrl(process.env.` + ProjectVariable + `+"/")).href;`
 )
 
 // Suite is a project's entries and its tests.
