@@ -22,9 +22,10 @@ var codexCalls = map[string][]struct {
 	arguments    object
 	says         string
 }{
-	"probe":              {{"own", "ping", object{}, "pong"}, {"prebuilt", "ping", object{}, "pong"}},
-	"audiobook-curator":  {{"curator", "inspect", object{"root": "skills"}, "Inspected **0** audio files"}},
-	"worktree-proximity": {{"coordinator", "status", object{}, `"state":"available"`}},
+	"probe":             {{"own", "ping", object{}, "pong"}, {"prebuilt", "ping", object{}, "pong"}},
+	"audiobook-curator": {{"curator", "inspect", object{"root": "skills"}, "Inspected **0** audio files"}},
+	// Nobody has trusted the hooks, so none has run.
+	"worktree-proximity": {{"coordinator", "status", object{}, "no hook told of this call"}},
 }
 
 func checkCodex(t *testing.T, p plugin) {
