@@ -7,13 +7,21 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/routec/routec/compiler/diag"
 )
 
+// headroom is never touched, so it takes no memory. The collector counts it, and so lets that much garbage
+// gather: a small build then needs no collection, and a large one's heap still at most doubles.
+const headroom = 96 << 20
+
 func main() {
-	os.Exit(run())
+	ballast := make([]byte, headroom)
+	code := run()
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 // run gives the exit code: 0 for success, 1 for a diagnostic or a failed check, 2 for wrong usage.

@@ -50,6 +50,13 @@ type Analyzer struct {
 	packages sync.Map // *imports.Package -> func() []string
 }
 
+// Expect says how many routes are coming, so that enough engines of its own start at once.
+func (a *Analyzer) Expect(routes int) {
+	if a.own != nil {
+		a.own.pool.Expect(routes)
+	}
+}
+
 // New returns an analyzer with engines of its own.
 func New(resolver *imports.Resolver) *Analyzer {
 	engines := NewEngines()

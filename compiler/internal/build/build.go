@@ -73,6 +73,7 @@ func (p *Project) Graph() (*graph.Result, diag.List) {
 	}
 	analyzer := p.Cache.analyzer(p.Resolver)
 	defer analyzer.Close()
+	analyzer.Expect(len(tree.Routes))
 	analyses := make([]analyze.Analysis, len(tree.Routes))
 	p.each("analyze", len(analyses), func(i int) { analyses[i] = p.Cache.analysis(p.Resolver, analyzer, tree.Routes[i]) })
 

@@ -57,3 +57,20 @@ func TestAServerLoadsLittleInFewFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestZodsTranslationsShipOnlyWhenUsed(t *testing.T) {
+	for code, used := range map[string]bool{
+		"import { z } from 'zod'; export default () => z.string();":                                        false,
+		"import z from 'zod'; export default () => z.string();":                                            false,
+		"import { type ZodType, z, ZodError } from 'zod/v4'; export default () => [z.string(), ZodError];": false,
+		"import { ZodError, z } from 'zod'; export default () => [z.locales.de(), ZodError];":              true,
+	} {
+		result, problems, err := open(t, fixture.Project(t, config("")+"-- src/scripts/s.ts --\n"+code)).Build()
+		if result == nil {
+			t.Fatal(code, problems, err)
+		}
+		if shipped := mentions(result.Files, "Eingabe"); shipped != used {
+			t.Errorf("German is shipped: %t, for %s", shipped, code)
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 const (
 	// timeLimit bounds the running of one route's schemas. Real ones take milliseconds.
 	timeLimit = 5 * time.Second
-	// routesPerEngine is how many routes must have been served before another engine pays for its start.
+	// routesPerEngine is how many routes must be expected, or have been served, for another engine to pay for its start.
 	routesPerEngine = 24
 	maxEngines      = 8
 )
@@ -23,6 +23,8 @@ type Pool struct {
 	idle    []*engine
 	engines int
 	served  int
+	// expected is the number of routes that are known to be coming.
+	expected int
 	closed  bool
 }
 
@@ -33,10 +35,17 @@ func NewPool() *Pool {
 	return p
 }
 
+// Expect lets the engines for this many routes load zod side by side, and not one after the other.
+func (p *Pool) Expect(routes int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.expected = routes
+}
+
 // acquire gives an engine to one caller. With fresh, it is one that has loaded nothing.
 func (p *Pool) acquire(fresh bool) (*engine, error) {
 	p.mutex.Lock()
-	for len(p.idle) == 0 && p.engines >= min(1+p.served/routesPerEngine, runtime.GOMAXPROCS(0), maxEngines) {
+	for len(p.idle) == 0 && p.engines >= min(1+max(p.served, p.expected)/routesPerEngine, runtime.GOMAXPROCS(0), maxEngines) {
 		p.freed.Wait()
 	}
 	var found *engine
