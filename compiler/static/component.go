@@ -73,18 +73,19 @@ func literalSchema(value *Value, name string) diag.List {
 	if _, ok := value.Get("schema").Data.([]Field); !ok {
 		return invalid(value.Get("schema"), name, "a JSON Schema object")
 	}
-	return nil
+	return jsonSchema(value.Get("schema"), name)
 }
 
 func literalInput(value *Value, name string) diag.List {
-	if problems := literalSchema(value, name); problems != nil || value.partial {
+	problems := literalSchema(value, name)
+	if problems.HasErrors() || value.partial {
 		return problems
 	}
 	if schema := value.Get("schema"); schema.Get("type").text() != "object" {
 		return diag.List{diag.Errorf(codeInvalidValue, schema.Span(), "`%s` must describe one object, because arguments are passed by name", name).
 			WithHint("give it `type: 'object'`, and make the value one of its `properties`")}
 	}
-	return nil
+	return problems
 }
 
 // Components reads the component contracts that the module itself declares.

@@ -144,6 +144,12 @@ func (a *Analyzer) readSchemas(route convention.Route, source *static.Source, an
 		return nil
 	}
 	result, problems := a.schemas.Evaluate(source.Scope, wanted)
+	for _, name := range result.Literals {
+		found := source.CheckSchema(name, result.Schemas[name])
+		if problems = append(problems, found...); found.HasErrors() {
+			delete(result.Schemas, name)
+		}
+	}
 	analysis.InputSchema, analysis.OutputSchema, analysis.Zod = result.Schemas["inputSchema"], result.Schemas["resultSchema"], result.Zod
 	return append(problems, checkInput(route.Kind, analysis)...)
 }

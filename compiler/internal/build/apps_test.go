@@ -12,6 +12,7 @@ import (
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/contract"
 	"github.com/routec/routec/compiler/internal/fixture"
 	"github.com/routec/routec/compiler/internal/graph"
 )
@@ -84,6 +85,42 @@ func TestAppDiagnostics(t *testing.T) {
 	}
 }
 
+func TestLiteralSchemasAreChecked(t *testing.T) {
+	places := map[string]func(keywords string) string{
+		"page": func(keywords string) string {
+			return app(strings.Replace(declares("t"), "'object'", "'object', "+keywords, 1))
+		},
+		"tool": func(keywords string) string {
+			return file("src/mcp/s/tools/t.ts", "import { fromJsonSchema } from 'agent-bundle';\nexport default () => 1;\n"+
+				"export const inputSchema = fromJsonSchema({ type: 'object', "+keywords+" });")
+		},
+	}
+	const sound = `$defs: { 'a/b': { $anchor: 'x', type: ['string', 'null'], pattern: '^(?<n>[^])(?!\\p{L})' } }, id: 1, 'x-note': 1,
+		properties: { required: true, type: { title: 'T', description: 'D', default: 1, examples: [], format: 'uri', items: [{}] } },
+		anyOf: [{ $ref: '#/$defs/a~1b' }, { $ref: '#x' }, { $ref: '#/anyOf/0' }]`
+	for name, project := range places {
+		for _, test := range []struct{ code, says, keywords string }{
+			{"invalid-value", "did you mean 'string'?", "properties: { a: { type: 'strnig' } }"},
+			{"invalid-value", ".properties.a` must be a schema", "properties: { a: 'string' }"},
+			{"invalid-value", ".required` must be an array", "required: true"},
+			{"invalid-value", ".anyOf[0].maxLength` must be a whole number", "anyOf: [{ maxLength: '3' }]"},
+			{"invalid-value", "a regular expression", "propertyNames: { pattern: '*.ts' }"},
+			{"invalid-value", "a reference to a part", "not: { $ref: '#/$defs/gone' }"},
+			{"invalid-value", "a reference to a part", "not: { $ref: '#/%' }"},
+			{"invalid-value", "a reference to a part", "not: { $ref: 'other.json' }"},
+			{"unknown-key", "did you mean `additionalProperties`?", "additonalProperties: false"},
+		} {
+			t.Run(name, func(t *testing.T) {
+				_, problems := open(t, fixture.Project(t, config("")+project(test.keywords))).Graph()
+				wantDiagnostic(t, problems, test.code, test.says)
+			})
+		}
+		if _, problems := open(t, fixture.Project(t, config("")+project(sound))).Graph(); len(problems) > 0 {
+			t.Errorf("%s: %s", name, problems)
+		}
+	}
+}
+
 func TestViewsComeFromTheRealModuleGraph(t *testing.T) {
 	result := mustGraph(t, fixture.Project(t, config("")+app(`
 		import '../../../aliased';
@@ -132,6 +169,12 @@ func TestAppsShareAContract(t *testing.T) {
 		if (len(held) == 1) == (entry.Name == "apps/z/d") {
 			t.Errorf("%s holds the view %d times", entry.Name, len(held))
 		}
+	}
+
+	fixture.Write(t, dir, file("src/mcp/z/apps/d.ts", uses("cursor")))
+	changes := contract.Diff(new(before.Graph.Contract()), new(mustGraph(t, dir).Graph.Contract()))
+	if !slices.ContainsFunc(changes, func(c contract.Change) bool { return strings.HasPrefix(c.Detail, "config.components") && c.Class == contract.Widening }) {
+		t.Errorf("an App that takes up the contract gives %+v", changes)
 	}
 
 	fixture.Write(t, dir, app(uses("portable")+"\nconsole.log(1);")+file("src/mcp/z/apps/d.ts", declares("other")))

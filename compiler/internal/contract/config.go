@@ -45,6 +45,8 @@ func (r *recorder) configKey(key, path string, was, now any) {
 		r.guard(path, was, now)
 	case "providers":
 		r.selection(path, was, now, Widening, Narrowing)
+	case "components":
+		r.set(path, stringsOf(was), stringsOf(now), Widening, Narrowing)
 	case "lifetime":
 		r.rank(path, orDefault(was, "request"), orDefault(now, "request"), "request", "process", "workspace-durable")
 	case "effect":

@@ -73,6 +73,7 @@ func TestClasses(t *testing.T) {
 		{"shown to the model", tool(`'_meta':{'ui':{'visibility':['app']}}`), tool(``), `config._meta.ui.visibility: added "model"`, Widening, Narrowing},
 		{"unknown meta", tool(`'_meta':{'x/y':1}`), tool(`'_meta':{'x/y':2}`), `config._meta["x/y"]`, Widening, Widening},
 		{"unknown key", tool(`'later':[1]`), tool(`'later':[2]`), "config.later", Widening, Widening},
+		{"component", view(`'components':['a']`), view(`'components':['a','b']`), "config.components", Widening, Narrowing},
 		{"effect", view(`'effect':'read'`), view(`'effect':'destructive'`), "config.effect", Widening, Narrowing},
 		{"confirmation", view(`'confirmation':'required'`), view(`'confirmation':'optional'`), "config.confirmation", Widening, Narrowing},
 		{"confirmation dropped", view(`'confirmation':'optional'`), view(``), "config.confirmation", Widening, Narrowing},

@@ -30,10 +30,17 @@ func (b *builder) addViews() {
 		if views == nil {
 			continue
 		}
+		var types []string
 		for _, declared := range views.Components {
+			types = append(types, declared.Type)
 			known := cmp.Or(components[declared.Type], &component{Component: declared})
 			components[declared.Type] = known
 			b.join(known, declared, app)
+		}
+		// The contract must change when an App takes up a component that another has already declared.
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(types))) {
+			listed, _ := app.Config["components"].([]any)
+			app.Config["components"] = append(listed, name)
 		}
 	}
 	var routes []Route

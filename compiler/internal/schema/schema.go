@@ -37,6 +37,8 @@ type Export struct {
 // Result holds the JSON Schema of each export that has no diagnostic.
 type Result struct {
 	Schemas map[string]json.RawMessage
+	// Literals names those that came from fromJsonSchema, which nothing has checked yet.
+	Literals []string
 	// Zod is zod's version, if it was used.
 	Zod string
 }
@@ -73,6 +75,9 @@ func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export) (Result, diag.L
 		switch name := exports[i].Name; answer.Code {
 		case "":
 			result.Schemas[name] = json.RawMessage(answer.Schema)
+			if answer.Literal {
+				result.Literals = append(result.Literals, name)
+			}
 		case reported:
 		default:
 			problems = append(problems, s.diagnose(name, answer))
@@ -81,6 +86,7 @@ func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export) (Result, diag.L
 	for _, change := range scope.Changes(s.evaluated) {
 		problems = append(problems, change.Diagnostic(codeChanged, "a schema"))
 		clear(result.Schemas)
+		result.Literals = nil
 	}
 	return result, problems
 }

@@ -61,6 +61,7 @@ func (n *numbering[T]) of(item T) int {
 // answer is the sandbox's result for one export: a schema, or why there is none.
 type answer struct {
 	Schema         string
+	Literal        bool
 	Code           diag.Code
 	Message, Stack string
 	Path           []string

@@ -8,7 +8,7 @@ interface Request {
   io: 'input' | 'output';
 }
 
-type Answer = { schema: string } | (Refusal & { path?: string[] });
+type Answer = { schema: string; literal?: true } | (Refusal & { path?: string[] });
 
 interface ZodCore {
   toJSONSchema(schema: unknown, options: object): unknown;
@@ -55,7 +55,7 @@ function convert(modules: Modules, value: unknown, io: string): Answer {
   if (isObject(value) && value['~routec'] === 'json-schema') {
     if (describe(value.schema) !== 'an object')
       refuse('not-a-schema', `gives fromJsonSchema ${describe(value.schema)}`);
-    return { schema: JSON.stringify(value.schema) };
+    return { schema: JSON.stringify(value.schema), literal: true };
   }
   if (!isObject(value) || !('_zod' in value)) notASchema(value);
   const zod = modules.read(ask('zod')) as ZodCore;
