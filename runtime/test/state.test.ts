@@ -124,6 +124,19 @@ for (const lifetime of ['request', 'process', 'workspace-durable']) {
       assert.deepEqual(await (await at()).read(), { revision: 1, state: { items: ['a'] } });
     });
 
+    test('a build whose schema lacks a stored key reads the state, and cannot write it away', async () => {
+      const at = versions();
+      const newer = await at({ initial: { items: [{ text: 'a', tag: 't' }] } });
+      const { state } = await newer.dispatch('added', { text: 'b' }, key('1'));
+      const schema = z.object({ items: z.array(z.union([z.string(), z.object({ text: z.string() })])) });
+      const older = await at({ schema });
+      assert.deepEqual((await older.read()).state, { items: [{ text: 'a' }, 'b'] });
+      await refused(older.dispatch('added', { text: 'c' }, key('2')), 'invalid-state', /has items\.0\.tag/);
+      assert.deepEqual(await newer.read(), { revision: 1, state });
+      const migrated = await at({ schema, version: 2, migrations: { 2: (old) => old } });
+      assert.equal((await migrated.dispatch('added', { text: 'c' }, key('2'))).revision, 2);
+    });
+
     test('state lasts as long as its lifetime says', async () => {
       const directory = newDirectory();
       const artifact = open({}, directory);

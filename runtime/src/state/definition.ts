@@ -87,6 +87,30 @@ export function stateOf(definition: Definition, head: Head | undefined): unknown
   return JSON.parse(encodeState(definition, state, `The state migrated to version ${version}`));
 }
 
+/** zod drops the keys that it does not know, and the next write would make that final. */
+export function checkNothingDropped(definition: Definition, head: Head | undefined, state: unknown): void {
+  const dropped = head?.version === definition.version && findDropped(JSON.parse(head.json), state);
+  if (dropped) {
+    throw new RequestError(
+      'invalid-state',
+      `The stored state has ${dropped.join('.')}, which this build's schema would drop. Nothing was changed. Upgrade the plugin, or if the shape changed, raise version and add a migration.`,
+    );
+  }
+}
+
+function findDropped(stored: unknown, kept: unknown): string[] | undefined {
+  if (stored === kept || typeof stored !== 'object' || stored === null) {
+    return undefined;
+  }
+  for (const [key, member] of Object.entries(stored)) {
+    const below = Object.hasOwn(Object(kept), key) ? findDropped(member, Object(kept)[key]) : [];
+    if (below) {
+      return [key, ...below];
+    }
+  }
+  return undefined;
+}
+
 function migrate({ id, migrations }: Definition, state: unknown, to: number): unknown {
   try {
     const step = migrations?.[to];

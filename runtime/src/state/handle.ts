@@ -3,7 +3,7 @@
 import type { AgentDispatchOptions, AgentStateHandle } from '@agent-bundle/runtime';
 import { messageOf, RequestError } from '../request/error.ts';
 import { describeIssues } from '../schema/issues.ts';
-import { type Definition, encodeState, largestState, stateOf } from './definition.ts';
+import { checkNothingDropped, type Definition, encodeState, largestState, stateOf } from './definition.ts';
 import { checkKey, digestOfValue, exactJson, keyConflict } from './json.ts';
 import type { Store, Writer } from './store.ts';
 
@@ -75,6 +75,7 @@ function apply(definition: Definition, writer: Writer, change: Change) {
       `The state is at revision ${current.revision}, not ${expectedRevision}. Read it again.`,
     );
   }
+  checkNothingDropped(definition, head, current.state);
   const next = reduce(definition, current.state, change);
   const json = encodeState(definition, next, `The state after "${change.name}"`);
   const revision = current.revision + 1;
