@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as tick } from 'node:timers/promises';
 import { z } from 'zod';
+import { errorOf } from '../src/document/document.ts';
 import { available } from '../src/identity/observed.ts';
 import { agent } from '../src/request/current.ts';
+import { invoke } from '../src/request/invoke.ts';
 import { inject } from '../src/request/scope.ts';
 import { memoryStore } from '../src/state/memory.ts';
 import { artifactOf, inRequest, refused } from './support/context.ts';
@@ -177,6 +179,17 @@ test("a provider's timeoutMs ends the wait for it", async () => {
     'timeout',
     /provider:a/,
   );
+});
+
+test('only true and undefined pass a precondition', async () => {
+  const codeFor = async (verdict: unknown) => {
+    const artifact = artifactOf({ 'tool:main/probe': { precondition: () => verdict, default: () => 'ran' } });
+    return errorOf(await invoke(artifact, { routeId: 'tool:main/probe', surface: 'cli' }))?.code;
+  };
+  for (const verdict of [false, '', null, 0, new Error('no'), { message: 'no' }]) {
+    assert.equal(await codeFor(verdict), 'precondition-failed');
+  }
+  assert.deepEqual([await codeFor(true), await codeFor(undefined)], [undefined, undefined]);
 });
 
 test('a test can inject identity, provider values, an initial state and a store', async () => {

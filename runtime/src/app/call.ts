@@ -1,5 +1,6 @@
 // One call of an in-page capability, from the host's arguments to its result.
 
+import { refusalOf } from '../request/precondition.ts';
 import { describeIssues } from '../schema/issues.ts';
 import { validate } from '../schema/validate.ts';
 import { confirm } from './confirm.ts';
@@ -89,9 +90,9 @@ function checkAvailable({ view, binding, signal }: Mounted): void {
 }
 
 async function checkPrecondition({ view, binding }: Mounted, input: unknown): Promise<void> {
-  const verdict = await binding().precondition?.(input);
-  if (verdict === false || typeof verdict === 'string') {
-    throw new Refusal('precondition-failed', verdict || `The precondition of ${view.tool} does not hold.`);
+  const reason = refusalOf(await binding().precondition?.(input), view.tool);
+  if (reason) {
+    throw new Refusal('precondition-failed', reason);
   }
 }
 

@@ -6,6 +6,7 @@ import type { Route } from '../artifact/load.ts';
 import { describeIssues } from '../schema/issues.ts';
 import type { Call } from './call.ts';
 import { RequestError } from './error.ts';
+import { refusalOf } from './precondition.ts';
 
 const deepestInput = 128;
 
@@ -43,10 +44,8 @@ export async function checkAvailable(route: Route, request: AgentRequest): Promi
 
 export async function checkPrecondition({ module, capability }: Route, props: object): Promise<void> {
   const verdict = await (module.precondition as Precondition)(props as ToolRouteProps);
-  if (verdict === false || typeof verdict === 'string') {
-    throw new RequestError(
-      'precondition-failed',
-      verdict || `The precondition of ${capability.id} does not hold.`,
-    );
+  const reason = refusalOf(verdict, capability.id);
+  if (reason) {
+    throw new RequestError('precondition-failed', reason);
   }
 }
