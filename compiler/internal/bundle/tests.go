@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,13 +58,19 @@ func Tests(project *imports.Resolver, suite Suite) (output.Tree, diag.List) {
 	if problems := missingPeers(project, slices.Compact(peers)); problems != nil {
 		return nil, problems
 	}
+	files, starts := map[string]string{harnessPath: harnessSource(project, suite)}, map[string]imports.Module{}
+	plain := maps.Clone(suite.Plain)
+	for out, test := range suite.Tests {
+		start := "routec-" + path.Base(out) + ".js"
+		files[start], starts[out], plain[start] = startSource(project, test), imports.Module{Path: start}, true
+	}
 	locations := &locations{}
 	linked, problems := link.Build(project, link.Request{
 		EntryPath:     harnessPath,
-		Files:         map[string]string{harnessPath: harnessSource(project, suite)},
-		Others:        suite.Tests,
+		Files:         files,
+		Others:        starts,
 		Resolve:       imports.Options{Conditions: conditions(graph.Plan{})},
-		Unconditioned: suite.Plain,
+		Unconditioned: plain,
 		Runtime:       runtime.Sources(),
 		Supplied:      suppliedToTests(suite.Plans),
 		Rewrite: func(m imports.Module, src []byte) []byte {
@@ -103,6 +111,29 @@ func suppliedToTests(plans []graph.Plan) map[string]string {
 	modules := suppliedTo(graph.Plan{Surface: graph.MCP, Custom: custom})
 	modules["agent-bundle/test"] = harnessPath
 	return modules
+}
+
+var importForEffect = regexp.MustCompile(`^\s*import\s*['"]`)
+
+// startSource loads a test after its set-up imports, such as `import './env'`. esbuild would run them
+// after every module that the test shares with a route, whatever order they were written in.
+func startSource(project *imports.Resolver, test imports.Module) string {
+	var out strings.Builder
+	file, _ := project.Imports(test) // The linker reports what is wrong with the file.
+	for _, imported := range file.Imports {
+		found, err := project.Resolve(test, imported.Specifier, imports.Options{})
+		if err != nil || found.Kind != imports.Resolved || !importForEffect.MatchString(imported.Span.LineText) {
+			continue
+		}
+		// This module lies in the project's directory, from where the test's specifier may mean something else.
+		for _, specifier := range []string{imported.Specifier, "./" + found.Module.Path} {
+			if same, err := project.Resolve(imports.Module{}, specifier, imports.Options{}); err == nil && same.Module.File == found.Module.File {
+				fmt.Fprintf(&out, "await import(%s);\n", literal(specifier))
+				break
+			}
+		}
+	}
+	return out.String() + fmt.Sprintf("await import(%s);\n", literal("./"+test.Path))
 }
 
 // harnessSource hands the runtime its Project: the very tables that the entries start with.

@@ -29,9 +29,16 @@ export const createHarness: typeof Public.createHarness = (options = {}) => {
   };
 };
 
-function alone<T>(options: Public.HarnessOptions | undefined, work: (harness: Public.Harness) => Promise<T>) {
+async function alone<T>(
+  options: Public.HarnessOptions | undefined,
+  work: (harness: Public.Harness) => Promise<T>,
+) {
   const harness = createHarness(options);
-  return work(harness).finally(harness.close);
+  try {
+    return await work(harness);
+  } finally {
+    await harness.close();
+  }
 }
 
 export const renderRoute: typeof Public.renderRoute = (id, ...options) =>

@@ -1,3 +1,4 @@
+import './setup';
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
@@ -19,6 +20,10 @@ test('a test and a custom entry have all of React, and a route its server build'
   t.after(() => client.close());
   assert.deepEqual((await client.callTool({ name: 'react' })).content, [{ type: 'text', text: 'function' }]);
   assert.deepEqual((await renderRoute('cli:react')).value, { hasState: false });
+});
+
+test('a set-up module runs before the modules that the routes share', () => {
+  assert.equal(stock.get('tea'), 9);
 });
 
 test('a test finds the files beside its source', () => {

@@ -1,1 +1,1 @@
-export const stock = new Map([['tea', 3]]);
+export const stock = new Map([['tea', Number(process.env.TEA ?? 3)]]);

@@ -1,0 +1,1 @@
+process.env.TEA = '9';
