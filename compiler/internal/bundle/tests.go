@@ -103,6 +103,8 @@ func tuneForTests(options *api.BuildOptions) {
 	// A failed assertion quotes its own line.
 	options.MinifyWhitespace, options.MinifySyntax = false, false
 	options.Banner = map[string]string{"js": testBanner}
+	// harness/capture.ts defines it, as Node's own cannot be diverted.
+	options.Define["process.exitCode"] = "process.routecExitCode"
 }
 
 // suppliedToTests leaves the server SDK as it is published if any custom entry uses it.
@@ -119,6 +121,7 @@ var importForEffect = regexp.MustCompile(`^\s*import\s*['"]`)
 // after every module that the test shares with a route, whatever order they were written in.
 func startSource(project *imports.Resolver, test imports.Module) string {
 	var out strings.Builder
+	fmt.Fprintf(&out, "import %s;\n", literal(link.RuntimePrefix+"harness/capture.ts"))
 	file, _ := project.Imports(test) // The linker reports what is wrong with the file.
 	for _, imported := range file.Imports {
 		found, err := project.Resolve(test, imported.Specifier, imports.Options{})

@@ -10,11 +10,19 @@ import type { Streams } from '../terminal/streams.ts';
 interface Command {
   stdout: Writable;
   readonly stderr: Writable;
+  exitCode?: number;
   exit(code: number): void;
 }
 
 const commands = new AsyncLocalStorage<Command>();
 const consoleMethods = ['log', 'info', 'debug', 'warn', 'error', 'dir', 'table', 'trace'] as const;
+
+// In a test's bundle this stands for `process.exitCode`, which the runner sets too, at any time.
+Object.defineProperty(process, 'routecExitCode', {
+  configurable: true,
+  get: () => Reflect.get(commands.getStore() ?? process, 'exitCode'),
+  set: (code) => void Reflect.set(commands.getStore() ?? process, 'exitCode', code),
+});
 
 let running = 0;
 let restorers: (() => void)[] = [];
@@ -39,17 +47,14 @@ export async function capture(
     return stdout;
   };
   const signal = cancel ? AbortSignal.any([cancel, exited.signal]) : exited.signal;
-  const { exitCode: before } = process;
-  process.exitCode = undefined;
   if (running++ === 0) {
     restorers = divertProcess();
   }
   try {
     const code = await commands.run(command, () => work({ stdout, stderr, claim }, signal));
-    const exitCode = exited.signal.aborted ? exited.signal.reason : code || Number(process.exitCode ?? 0);
+    const exitCode = exited.signal.aborted ? exited.signal.reason : code || Number(command.exitCode ?? 0);
     return { exitCode, stdout: stdout.text(), stderr: stderr.text() };
   } finally {
-    process.exitCode = before;
     if (--running === 0) {
       for (const restore of restorers) {
         restore();
@@ -82,8 +87,8 @@ function divertProcess(): (() => void)[] {
   return [
     divert(process.stdout, 'write', ({ stdout }, args) => Reflect.apply(stdout.write, stdout, args)),
     divert(process.stderr, 'write', ({ stderr }, args) => Reflect.apply(stderr.write, stderr, args)),
-    divert(process, 'exit', ({ exit }, [code]) => {
-      exit(Number(code ?? process.exitCode ?? 0));
+    divert(process, 'exit', ({ exit, exitCode }, [code]) => {
+      exit(Number(code ?? exitCode ?? 0));
       throw new Error('process.exit() ended the command.');
     }),
     // Some runners bring a console that does not write to process.stdout.

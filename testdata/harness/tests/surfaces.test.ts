@@ -33,7 +33,11 @@ test("a script's exit is its own, not the test's", async () => {
     stdout: 'log a\n',
     stderr: 'warning a\n',
   });
-  assert.equal((await runScript('script:noisy', ['code', 'a'])).exitCode, 4);
+  const overlapping = await Promise.all(['code', 'go'].map((how) => runScript('script:noisy', [how])));
+  assert.deepEqual(
+    overlapping.map(({ exitCode }) => exitCode),
+    [4, 0],
+  );
   assert.equal(process.exitCode, undefined);
 });
 
