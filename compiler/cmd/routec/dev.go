@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -115,7 +116,6 @@ func (r *devRun) serveHTTP(portChosen bool) error {
 	}
 	defer listener.Close()
 	site := workbench.Site{Listener: listener, Token: token, Host: r.host, Log: r.log}
-	r.say("Workbench: %s", site.PageURL())
 	return r.watch(out, &site, site.Serve)
 }
 
@@ -148,7 +148,15 @@ func (r *devRun) narrate(loop *dev.Loop, site *workbench.Site, before, after *de
 	if b == before.Build && after.Problems.String() == before.Problems.String() {
 		return
 	}
-	failed := errors.Is(r.report(r.dir, after.Problems), errReported)
+	// A warning that still stands is in the Workbench, and would only push the news off the screen.
+	news := slices.DeleteFunc(slices.Clone(after.Problems), func(d diag.Diagnostic) bool {
+		return d.Severity == diag.Warning && slices.ContainsFunc(before.Problems, func(old diag.Diagnostic) bool { return old.Message == d.Message })
+	})
+	failed := errors.Is(r.report(r.dir, news), errReported)
+	// After the first diagnostics, which may be many.
+	if site != nil && before.Build == nil {
+		r.say("Workbench: %s", site.PageURL())
+	}
 	switch {
 	case failed && b == nil:
 		r.say("Build failed; waiting for a change")

@@ -19,11 +19,8 @@ import (
 	"github.com/routec/routec/compiler/internal/dev/relay"
 )
 
-const (
-	tokenHeader = "X-Routec-Token"
-	// longestRequest is the most that an MCP message may have.
-	longestRequest = 10 << 20
-)
+// longestRequest is the most that an MCP message may have.
+const longestRequest = 10 << 20
 
 // Site is where the Workbench listens, and what lets a request in.
 type Site struct {
@@ -121,7 +118,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 
 func (s *server) withToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !same(r.Header.Get(tokenHeader), s.Token) && !same(r.URL.Query().Get("token"), s.Token) {
+		if !same(r.URL.Query().Get("token"), s.Token) {
 			// Not 401, which would send an MCP client looking for an OAuth server.
 			http.Error(w, "This needs the token of this run: use the URL that routec dev printed.", http.StatusForbidden)
 			return

@@ -1,0 +1,131 @@
+// What `routec dev` tells the page after each attempt to build. compiler/internal/dev/workbench/catalog.go writes it.
+
+export type JsonObject = Record<string, unknown>;
+
+export type Kind =
+  | 'tool'
+  | 'resource'
+  | 'prompt'
+  | 'app'
+  | 'view'
+  | 'auth'
+  | 'entry'
+  | 'cli'
+  | 'script'
+  | 'event-route'
+  | 'provider'
+  | 'state'
+  | 'skill';
+
+export interface Capability {
+  state: 'supported' | 'degraded' | 'unavailable' | 'prohibited';
+  evidence?: string;
+  reason?: string;
+}
+
+export interface Route {
+  id: string;
+  kind: Kind;
+  source: string;
+  serverId?: string;
+  config: { title?: string; description?: string; uri?: string; uriTemplate?: string } & JsonObject;
+  inputSchema?: JsonObject;
+  outputSchema?: JsonObject;
+  contentHash: string;
+  contractHash: string;
+  capabilities: Record<string, Capability>;
+  provenance: { apps?: string[] };
+}
+
+export interface Span {
+  file?: string;
+  line?: number;
+  column?: number;
+  length?: number;
+  lineText?: string;
+  skipped?: number;
+}
+
+export interface Problem extends Span {
+  code: string;
+  severity: 'error' | 'warning';
+  message: string;
+  hint?: string;
+  notes?: (Span & { message: string })[];
+}
+
+export interface Change {
+  id: string;
+  class: 'widening' | 'narrowing' | 'neutral';
+  detail: string;
+}
+
+export interface Build {
+  number: number;
+  ms: number;
+  graph: {
+    plugin: { name: string; version: string };
+    targets: string[];
+    servers: { id: string; url?: string }[];
+    routes: Route[];
+  };
+  /** By route id. */
+  sources: Record<string, string[]>;
+  entries: { name: string; file: string; routes: string[] }[];
+  edit: { sources: string[]; routes: string[]; entries: string[] };
+  urls: Record<string, string>;
+  /** By canonical event, and then by host. */
+  hooks: Record<string, Record<string, { native: string; sample: JsonObject }>>;
+  contract: { committed: boolean; changes: Change[]; unreadable?: string };
+}
+
+export interface Catalog {
+  dir: string;
+  previewKey: string;
+  problems: Problem[];
+  /** The last good build. */
+  build?: Build;
+}
+
+export type Built = Catalog & { build: Build };
+
+/** A part of the page that follows the project. */
+export interface View<Of = Built> {
+  element: HTMLElement;
+  update?(of: Of): void;
+  dispose?(): void;
+}
+
+/** In the order in which they are listed. */
+export const kinds: Record<Kind, { one: string; many: string }> = {
+  tool: { one: 'Tool', many: 'Tools' },
+  resource: { one: 'Resource', many: 'Resources' },
+  prompt: { one: 'Prompt', many: 'Prompts' },
+  app: { one: 'App', many: 'Apps' },
+  auth: { one: 'Authentication', many: 'Authentication' },
+  entry: { one: 'Custom entry', many: 'Custom entries' },
+  view: { one: 'In-page capability', many: 'In-page capabilities' },
+  cli: { one: 'Command', many: 'Commands' },
+  script: { one: 'Script', many: 'Scripts' },
+  'event-route': { one: 'Event', many: 'Events' },
+  provider: { one: 'Provider', many: 'Providers' },
+  state: { one: 'State', many: 'State' },
+  skill: { one: 'Skill', many: 'Skills' },
+};
+
+/** `inspect` for `tool:curator/inspect`, and `tool/before` for `event:tool/before`. */
+export function nameOf({ id, serverId }: Route): string {
+  const name = id.slice(id.indexOf(':') + 1);
+  return serverId && name.startsWith(`${serverId}/`) ? name.slice(serverId.length + 1) : name;
+}
+
+/** The hosts that get a route, the portable one first. */
+export function hostsOf({ capabilities }: Route): string[] {
+  const ships = ({ state }: Capability) => state === 'supported' || state === 'degraded';
+  const hosts = Object.entries(capabilities).flatMap(([host, capability]) => (ships(capability) ? host : []));
+  return hosts.sort((a, b) => Number(b === 'portable') - Number(a === 'portable'));
+}
+
+export function linkTo(routeId: string): string {
+  return `#/routes/${encodeURI(routeId)}`;
+}

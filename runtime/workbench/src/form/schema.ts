@@ -1,0 +1,86 @@
+// Reads a JSON Schema as far as a form or a table of fields needs to. The route itself does the checking.
+
+import type { JsonObject } from '../catalog.ts';
+
+export interface Schema {
+  $ref?: string;
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: unknown;
+  const?: unknown;
+  enum?: unknown[];
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  prefixItems?: Schema[];
+  format?: string;
+  minimum?: number;
+  maximum?: number;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Follows a reference into the root schema. */
+export function resolve(schema: Schema, root: Schema): Schema {
+  if (!schema.$ref) {
+    return { ...schema };
+  }
+  const steps = schema.$ref.split('/').slice(1);
+  const target = steps.reduce<unknown>(
+    (at, step) => (at as JsonObject | undefined)?.[step.replaceAll('~1', '/').replaceAll('~0', '~')],
+    root,
+  );
+  return { ...(target as Schema), ...schema, $ref: undefined };
+}
+
+/** The alternatives of a union. */
+export function branchesOf(schema: Schema): Schema[] | undefined {
+  const { anyOf, oneOf, type } = schema;
+  return anyOf ?? oneOf ?? (Array.isArray(type) ? type.map((one) => ({ ...schema, type: one })) : undefined);
+}
+
+/** Every value that a schema admits, if they can be listed. */
+export function choicesOf(schema: Schema): unknown[] | undefined {
+  if ('const' in schema || schema.type === 'null') {
+    return [schema.const ?? null];
+  }
+  const listed = branchesOf(schema)?.map(choicesOf);
+  if (!schema.enum && listed?.every((choices) => choices !== undefined)) {
+    return listed.flat();
+  }
+  return schema.enum ?? (schema.type === 'boolean' ? [true, false] : undefined);
+}
+
+/** A schema in a few words, such as `string[]` or `integer, 1 to 256`. */
+export function describe(given: Schema, root: Schema, depth = 0): string {
+  const schema = resolve(given, root);
+  const branches = branchesOf(schema);
+  if ('const' in schema) {
+    return JSON.stringify(schema.const);
+  }
+  if (branches && depth < 2) {
+    return [...new Set(branches.map((branch) => describe(branch, root, depth + 1)))].join(' | ');
+  }
+  if (schema.type === 'array' && schema.items && depth < 2) {
+    const item = describe(schema.items, root, depth + 1);
+    return item.includes(' ') ? `(${item})[]` : `${item}[]`;
+  }
+  const name = schema.enum ? 'choice' : (schema.format ?? String(schema.type ?? 'any'));
+  return depth === 0 ? name + rangeOf(schema) : name;
+}
+
+function rangeOf(schema: Schema): string {
+  // zod bounds every integer by what a number can hold.
+  const [least, most] = [schema.minimum, schema.maximum].map((bound) =>
+    Math.abs(bound ?? Number.POSITIVE_INFINITY) < Number.MAX_SAFE_INTEGER ? bound : undefined,
+  );
+  if (least === undefined) {
+    return most === undefined ? '' : `, up to ${most}`;
+  }
+  return most === undefined ? `, from ${least}` : `, ${least} to ${most}`;
+}

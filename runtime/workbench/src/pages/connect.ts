@@ -1,0 +1,39 @@
+// How a client reaches each server and stays connected across rebuilds.
+
+import type { Built } from '../catalog.ts';
+import { fill, h } from '../dom.ts';
+import { jsonBlock, textBlock } from '../show/code.ts';
+import { button, card, empty, page, title } from '../show/parts.ts';
+
+export function connectPage({ build, dir }: Built): HTMLElement {
+  const cards = build.graph.servers.map(({ id, url }) => {
+    const http = url ?? build.urls[id];
+    const config = { mcpServers: { [id]: { command: 'routec', args: ['dev', '--stdio', id, dir] } } };
+    return card(
+      title(id),
+      h(
+        'div.panel.stack',
+        null,
+        http &&
+          copyable(
+            url ? 'It runs elsewhere' : 'Streamable HTTP, for as long as this run lasts',
+            textBlock(http),
+          ),
+        !url && copyable("Stdio, for a host's config. It watches and builds by itself.", jsonBlock(config)),
+      ),
+    );
+  });
+  return page(
+    'Connect',
+    'A client keeps its connection across rebuilds, and is told when the lists change.',
+    cards.length > 0 ? cards : empty('No servers', 'Add a route under src/mcp/<server>/tools.'),
+  );
+}
+
+function copyable(label: string, block: HTMLElement): HTMLElement {
+  const copy = button('Copy', async () => {
+    await navigator.clipboard.writeText(block.textContent ?? '');
+    fill(copy, 'Copied');
+  });
+  return h('div.copyable', null, h('div.actions', null, h('p.quiet', null, label), copy), block);
+}

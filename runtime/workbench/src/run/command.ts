@@ -1,0 +1,65 @@
+// Runs a command or a script as a terminal would, and reads its `--ndjson` output.
+
+import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
+import { run } from '../api.ts';
+import { type JsonObject, nameOf, type Route } from '../catalog.ts';
+import { resolve, type Schema } from '../form/schema.ts';
+import { textBlock } from '../show/code.ts';
+import type { Result, Running } from './outcome.ts';
+
+export const scriptInput: Schema = {
+  properties: {
+    argv: { type: 'array', items: { type: 'string' }, description: 'The words of the command line.' },
+  },
+};
+
+type Line = ({ type: 'progress' } & AgentProgress) | { type: 'result'; document: AgentDocument };
+
+export async function runCommand(
+  route: Route,
+  host: string,
+  input: JsonObject,
+  running: Running,
+): Promise<Result> {
+  const request =
+    route.kind === 'script'
+      ? { host, entry: `scripts/${nameOf(route)}`, args: ['--ndjson', ...((input.argv ?? []) as string[])] }
+      : { host, entry: 'bin', args: [...nameOf(route).split('/'), '--ndjson', ...flagsOf(route, input)] };
+  let document: AgentDocument | undefined;
+  let code = 0;
+  const printed: string[] = [];
+  await run('command', request, running.signal, (event) => {
+    const line = event.type === 'output' ? parse(event.text) : undefined;
+    if (line?.type === 'progress') {
+      running.progress(line);
+    } else if (line?.type === 'result') {
+      document = line.document;
+    } else if (event.type === 'output' || event.type === 'log') {
+      printed.push(event.text);
+    } else if (event.type === 'exit') {
+      code = event.code;
+    } else {
+      running.hear(event);
+    }
+  });
+  const transcript = [`$ ${request.entry} ${request.args.join(' ')}`, ...printed, `exit code ${code}`];
+  return { failed: code !== 0, document, views: { Process: () => textBlock(transcript.join('\n')) } };
+}
+
+function parse(text: string): Line | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A route's own `input` takes the place of the flag that passes all input at once. */
+function flagsOf({ inputSchema = {} }: Route, input: JsonObject): string[] {
+  if (!resolve(inputSchema, inputSchema).properties?.input) {
+    return [`--input=${JSON.stringify(input)}`];
+  }
+  return Object.entries(input).flatMap(([name, value]) =>
+    [value].flat().map((item) => `--${name}=${typeof item === 'string' ? item : JSON.stringify(item)}`),
+  );
+}

@@ -1,0 +1,61 @@
+// Shows an App as a host does: in a sandboxed frame, through the bridge of the project's own ext-apps.
+
+import type * as Bridges from '@modelcontextprotocol/ext-apps/app-bridge';
+import type { JsonObject } from '../catalog.ts';
+import { h } from '../dom.ts';
+import { currentTheme } from '../theme.ts';
+
+export interface FrameHost {
+  /** Passes one of the App's requests to its server. */
+  forward(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject>;
+  /** The App's mounted capabilities may have changed. */
+  onTools(): void;
+  onLink(url: string): void;
+}
+
+const tallestFrame = 2000;
+
+/** Puts the App into `holder`. It resolves once the App has connected, and `signal` takes it down. */
+export async function openFrame(
+  holder: HTMLElement,
+  { previewKey, name }: { previewKey: string; name: string },
+  host: FrameHost,
+  signal: AbortSignal,
+): Promise<Bridges.AppBridge> {
+  const base = `/preview/${previewKey}`;
+  const { AppBridge, PostMessageTransport }: typeof Bridges = await import(base.concat('/bridge.js'));
+  signal.throwIfAborted();
+  const frame = h('iframe', { title: `The App ${name}`, referrerPolicy: 'no-referrer' });
+  frame.sandbox.add('allow-scripts');
+  holder.replaceChildren(frame);
+
+  const context = () => ({
+    theme: currentTheme(),
+    displayMode: 'inline' as const,
+    locale: navigator.language,
+  });
+  const capabilities = { serverTools: {}, serverResources: {}, openLinks: {} };
+  const bridge = new AppBridge(null, { name: 'routec-workbench', version: '1' }, capabilities, {
+    hostContext: context(),
+  });
+  bridge.oncalltool = (params) => host.forward('tools/call', params, signal) as never;
+  bridge.onreadresource = (params) => host.forward('resources/read', params, signal) as never;
+  bridge.onopenlink = async ({ url }) => {
+    host.onLink(url);
+    return {};
+  };
+  bridge.onsizechange = ({ height = 0 }) => {
+    frame.style.height = `${Math.min(height, tallestFrame)}px`;
+  };
+  bridge.setNotificationHandler('notifications/tools/list_changed', host.onTools);
+  const initialized = new Promise((resolve, reject) => {
+    bridge.oninitialized = resolve;
+    signal.addEventListener('abort', () => bridge.close().finally(() => reject(signal.reason)));
+  });
+  const view = frame.contentWindow as Window;
+  await bridge.connect(new PostMessageTransport(view, view));
+  frame.src = `${base}/apps/${name}`;
+  await initialized;
+  addEventListener('themechange', () => bridge.setHostContext(context()), { signal });
+  return bridge;
+}

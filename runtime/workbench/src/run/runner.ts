@@ -1,0 +1,57 @@
+// The form that runs a tool, a resource, a prompt, a command or a script, beside its result.
+
+import { hostsOf, type Route, type View } from '../catalog.ts';
+import { fill, h } from '../dom.ts';
+import { inputForm } from '../form/form.ts';
+import type { Schema } from '../form/schema.ts';
+import { card, empty, select, title } from '../show/parts.ts';
+import { runCommand, scriptInput } from './command.ts';
+import { callServer, requestOf, resultOf } from './mcp.ts';
+import { outcome } from './outcome.ts';
+import { variablesOf } from './template.ts';
+
+export function runner(id: string): View {
+  const result = outcome();
+  const input = h('div');
+  let shown: string | undefined;
+
+  const formOf = (route: Route) => {
+    const hosts = hostsOf(route);
+    if (hosts.length === 0) {
+      return empty('No target gets this route', 'The Hosts tab says why.');
+    }
+    const host = select('As built for', hosts);
+    return inputForm({
+      schema: schemaOf(route),
+      draft: id,
+      label: route.kind === 'resource' ? 'Read' : 'Run',
+      extras: hosts.length > 1 && h('label.toggle', null, 'as built for', host),
+      submit: (value) =>
+        result.start(async (running) =>
+          route.serverId
+            ? resultOf(await callServer(requestOf(route, host.value, value), running))
+            : runCommand(route, host.value, value, running),
+        ),
+    });
+  };
+
+  return {
+    element: h('div.split', null, card(title('Input'), input), result.element),
+    update({ build }) {
+      const route = build.graph.routes.find((other) => other.id === id);
+      // An edit that leaves the contract alone leaves the form, and the cursor in it, alone too.
+      if (route && route.contractHash !== shown) {
+        shown = route.contractHash;
+        fill(input, formOf(route));
+      }
+    },
+    dispose: result.cancel,
+  };
+}
+
+function schemaOf(route: Route): Schema {
+  if (route.kind === 'script') {
+    return scriptInput;
+  }
+  return route.kind === 'resource' ? variablesOf(route) : (route.inputSchema ?? {});
+}
