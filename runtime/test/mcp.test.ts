@@ -133,7 +133,7 @@ function testResources(session: Connected) {
       { name: 'parts', uri: 'sample://main/parts' },
     ]);
     assert.deepEqual((await session.client.listResourceTemplates()).resourceTemplates, [
-      { name: 'chapter', uriTemplate: 'books://{title}/chapters/{n}' },
+      { name: 'chapter', uriTemplate: 'books://{title}/chapters/{n}{?lang,mark*}' },
     ]);
   });
 
@@ -154,6 +154,16 @@ function testResources(session: Connected) {
     const uri = 'books://Mansfield%20Park/chapters/3';
     const text = JSON.stringify({ uri, title: 'Mansfield Park', n: 3 });
     assert.deepEqual(await read(uri), [{ uri, mimeType: 'application/json', text }]);
+    const queried = 'books://Emma/chapters/1?mark=a&lang=en%2DGB&mark=b';
+    const [{ text: input }] = (await read(queried)) as [{ text: string }];
+    assert.deepEqual(JSON.parse(input), {
+      uri: queried,
+      title: 'Emma',
+      n: 1,
+      lang: 'en-GB',
+      mark: ['a', 'b'],
+    });
+    await assert.rejects(read('books://Emma/chapters/1?langg=en'), { message: /not found/ });
     await assert.rejects(read('books://Emma/chapters/x'), { code: -32602, message: /n: expected number/ });
     await assert.rejects(read('books://Emma/chapters/10'), { code: -32602, message: /The book is shorter/ });
     await assert.rejects(read('books://%E0/chapters/1'), { code: -32602, message: /percent-encoding/ });
@@ -186,7 +196,7 @@ function testPrompts(session: Connected) {
     });
     assert.deepEqual(tones.completion.values, ['kind', 'keen']);
     const { completion } = await session.client.complete({
-      ref: { type: 'ref/resource', uri: 'books://{title}/chapters/{n}' },
+      ref: { type: 'ref/resource', uri: 'books://{title}/chapters/{n}{?lang,mark*}' },
       argument: { name: 'title', value: 'E' },
     });
     assert.deepEqual([completion.values.at(-1), completion.total, completion.hasMore], ['E99', 150, true]);

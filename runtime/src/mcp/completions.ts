@@ -40,7 +40,7 @@ export function serveCompletions(served: Served, resources: ResourceIndex): void
 }
 
 function findResource({ templates, fixed }: ResourceIndex, uri: string): Capability {
-  const route = templates.find(({ template }) => template.toString() === uri)?.route ?? fixed.get(uri);
+  const route = templates.find(({ route }) => route.config.uriTemplate === uri)?.route ?? fixed.get(uri);
   if (!route) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown resource template: ${uri}`);
   }

@@ -7,7 +7,6 @@ import {
   ProtocolErrorCode,
   type ReadResourceResult,
   ResourceNotFoundError,
-  UriTemplate,
 } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import { checkContract } from '../artifact/contract.ts';
@@ -16,11 +15,12 @@ import { argumentsOf, listApp, routesOf } from './catalog.ts';
 import { answer, type Served } from './exchange.ts';
 import { resourceResult } from './project.ts';
 import { fromStrings } from './strings.ts';
+import { type Matcher, matcherOf } from './template.ts';
 
 export interface ResourceIndex {
   readonly fixed: ReadonlyMap<string, Capability>;
   /** The most specific first: `books/{id}/cover` is tried before `books/{+path}`. */
-  readonly templates: readonly { route: Capability; template: UriTemplate }[];
+  readonly templates: readonly { route: Capability; matcher: Matcher }[];
 }
 
 const longestUri = 8192;
@@ -35,7 +35,7 @@ export function indexResources(artifact: Artifact): ResourceIndex {
       fixed.set((uri ?? resourceUri) as string, route);
     } else {
       const literalLength = uriTemplate.replace(/\{[^}]*\}/g, '').length;
-      templates.push({ route, template: new UriTemplate(uriTemplate), literalLength });
+      templates.push({ route, matcher: matcherOf(uriTemplate), literalLength });
     }
   }
   return { fixed, templates: templates.sort((a, b) => b.literalLength - a.literalLength) };
@@ -88,25 +88,13 @@ function match(index: ResourceIndex, uri: string): { route: Capability; variable
   if (fixed) {
     return { route: fixed, variables: {} };
   }
-  for (const { route, template } of index.templates) {
-    const variables = template.match(uri);
+  for (const { route, matcher } of index.templates) {
+    const variables = matcher(uri);
     if (variables) {
-      const decoded = Object.entries(variables).map(([name, value]) => [name, decode(value)]);
-      return { route, variables: Object.fromEntries(decoded) };
+      return { route, variables };
     }
   }
   throw new ResourceNotFoundError(uri);
-}
-
-function decode(value: string | string[]): unknown {
-  if (Array.isArray(value)) {
-    return value.map(decode);
-  }
-  try {
-    return decodeURIComponent(value);
-  } catch {
-    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Bad percent-encoding in the URI: ${value}`);
-  }
 }
 
 async function readApp(artifact: Artifact, app: Capability): Promise<ReadResourceResult> {

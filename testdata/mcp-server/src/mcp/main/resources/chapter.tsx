@@ -1,8 +1,13 @@
 import { Agent } from '@agent-bundle/runtime';
 import { z } from 'zod';
 
-export const config = { uriTemplate: 'books://{title}/chapters/{n}' } satisfies ResourceConfig;
-export const inputSchema = z.strictObject({ title: z.string(), n: z.number().int() });
+export const config = { uriTemplate: 'books://{title}/chapters/{n}{?lang,mark*}' } satisfies ResourceConfig;
+export const inputSchema = z.strictObject({
+  title: z.string(),
+  n: z.number().int(),
+  lang: z.string().optional(),
+  mark: z.array(z.string()).optional(),
+});
 
 export const complete = {
   title: (typed: string) => Array.from({ length: 150 }, (_, index) => `${typed}${index}`),
