@@ -47,6 +47,8 @@ describe('one connection outlives', () => {
     assert.equal(await call('endless'), '[timeout] tool:main/endless did not finish within 300 ms.');
     assert.match(await call('render', { sample: 'html' }), /^\[invalid-result\] <div> cannot be part/);
     assert.match(await call('misbehave', { way: 'map' }), /^\[invalid-result\] .*"index" is a Map/);
+    assert.match(await call('misbehave', { way: 'response' }), /^\[invalid-result\] .*it is a Response/);
+    assert.equal(await call('misbehave', { way: 'data' }), '[route-failed] { status: 503 }');
   });
 
   test('results and input past the limits', async () => {

@@ -51,17 +51,19 @@ export function toJson(value: unknown): string {
   }
 }
 
-/** Bytes become base64. Collections and promises are refused, as they would turn into `{}` without a word. */
+/** Bytes become base64. A Map, a Response and their like are refused, as they would turn into `{}` without a word. */
 function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  if (typeof value !== 'object') {
+  if (typeof value !== 'object' || value === null) {
     return value;
   }
   const original = this[key];
   if (original instanceof Uint8Array) {
     return toBase64(original);
   }
-  if (value instanceof Map || value instanceof Set || value instanceof Promise) {
-    throw new Error(`${key ? `"${key}"` : 'it'} is a ${value.constructor.name}`);
+  const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+  // A promise may carry keys of its own; any other class that does has its data there.
+  if (value instanceof Promise || (tag !== undefined && Object.keys(value).length === 0)) {
+    throw new Error(`${key ? `"${key}"` : 'it'} is a ${tag}`);
   }
   return value;
 }

@@ -1,5 +1,7 @@
 // The failures that the runtime itself raises.
 
+import { inspect } from 'node:util';
+
 /** An error whose message is fit for the caller. Its `code` becomes the error node's. */
 export class RequestError extends Error {
   readonly code: string;
@@ -13,5 +15,10 @@ export class RequestError extends Error {
 /** The message of whatever was thrown. */
 export function messageOf(thrown: unknown): string {
   const message = (thrown as Partial<Error> | null | undefined)?.message;
-  return typeof message === 'string' && message !== '' ? message : String(thrown);
+  if (typeof message === 'string' && message !== '') {
+    return message;
+  }
+  // String() would give "[object Object]".
+  const isData = typeof thrown === 'object' && !(thrown instanceof Error);
+  return isData ? inspect(thrown, { depth: 0, breakLength: Infinity }) : String(thrown);
 }

@@ -18,6 +18,8 @@ const ways = {
     return 'left behind';
   },
   map: () => ({ index: new Map() }),
+  response: () => new Response('unread'),
+  data: () => Promise.reject({ status: 503 }),
   flood: () => 'x'.repeat(11 * 1024 * 1024),
   list: () => [1, 2],
   nothing() {},

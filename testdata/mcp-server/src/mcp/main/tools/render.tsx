@@ -63,7 +63,7 @@ const samples = {
   ),
   html: () => <div>text</div>,
   deep: () => <Deep levels={300} />,
-  many: () => rows(200_001).map((row) => <Agent.Text key={row} />),
+  many: () => rows(200_001).map((row) => <Suspense key={row} />),
   huge: () => <Agent.Text>{'x'.repeat(33 * 1024 * 1024)}</Agent.Text>,
 };
 
