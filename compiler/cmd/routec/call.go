@@ -12,6 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
@@ -61,12 +63,14 @@ func (c *toolCall) parse(args []string, stdin io.Reader) (err error) {
 		input = []byte(args[1])
 	}
 	if string(input) == "-" {
-		if input, err = io.ReadAll(stdin); err != nil {
+		if input, err = io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))); err != nil {
 			return err
 		}
 	}
 	if err := json.Unmarshal(input, &c.arguments); err != nil {
 		return usagef(`the input must be one JSON object, such as '{"name": "value"}': %v`, err)
+	} else if c.arguments == nil {
+		return usagef("the input must be one JSON object, not null")
 	}
 	return nil
 }
