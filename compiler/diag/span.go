@@ -3,6 +3,8 @@ package diag
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -60,11 +62,16 @@ func (s Span) String() string {
 	return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column)
 }
 
+var jsxTag = regexp.MustCompile(`(^|[\s(])</?[A-Za-z][\w.]*[\s/>]`)
+
 // FromESBuild turns one of esbuild's errors into a diagnostic.
 func FromESBuild(code Code, message api.Message) Diagnostic {
 	d := Errorf(code, spanOf(message.Location), "%s", message.Text)
 	if message.Location != nil && message.Location.Suggestion != "" {
 		d = d.WithHint("try %q here", message.Location.Suggestion)
+	}
+	if at := message.Location; at != nil && code == "syntax-error" && strings.HasSuffix(at.File, "ts") && jsxTag.MatchString(at.LineText) {
+		d = d.WithHint("if this is JSX, rename the file to .tsx")
 	}
 	for _, note := range message.Notes {
 		// Notes without a place advise on esbuild's own flags, which our users do not have.

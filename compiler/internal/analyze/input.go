@@ -16,6 +16,8 @@ const codeInputNotObject diag.Code = "input-not-object"
 type Input struct {
 	// Properties holds the schemas of the object's properties, or of all the objects' in a union.
 	Properties map[string]any
+	// Required holds the names that one of them requires.
+	Required []any
 
 	combined bool
 	defs     map[string]any
@@ -36,6 +38,8 @@ func (in *Input) add(schema any) bool {
 	if node["type"] != nil {
 		properties, _ := node["properties"].(map[string]any)
 		maps.Copy(in.Properties, properties)
+		required, _ := node["required"].([]any)
+		in.Required = append(in.Required, required...)
 		return node["type"] == "object"
 	}
 	// zod refers to a schema that has an id. A definition is read once, so a cycle ends.

@@ -62,6 +62,9 @@ func TestGraphDiagnostics(t *testing.T) {
 		{"unknown-provider", `did you mean "pool"?`, config("") + route("scripts/a.ts", "providers: ['pol']") + route("providers/pool.ts", "")},
 		{"unknown-provider", "does not ship to claude", config("targets: ['claude', 'codex']") + route("scripts/a.ts", "providers: ['pool']") + route("providers/pool.ts", "targets: ['codex']")},
 		{"duplicate-uri", "demo://s/a", config("") + route("mcp/s/resources/a.ts", "") + route("mcp/s/resources/b.ts", "uri: 'demo://s/a'")},
+		{"unknown-variable", `did you mean "book"?`, config("") + route("mcp/s/resources/a.ts", "uriTemplate: 'a://{+book}{?tag*}'") +
+			"import { fromJsonSchema } from 'agent-bundle';\nexport const inputSchema = fromJsonSchema({ type: 'object', required: ['uri', 'tag', 'books'] });\n"},
+		{"syntax-error", "rename the file to .tsx", config("") + tool + "const text = <Agent.Text>a</Agent.Text>;\n"},
 		{"command-conflict", `the command "t"`, config("") + route("mcp/s/tools/t.ts", "cli: true") + route("cli/u.ts", "aliases: ['t']")},
 		{"command-conflict", "custom entry", config("") + route("mcp/s/tools/t.ts", "cli: true") + "-- src/cli.ts --\nexport function main() {}\n"},
 		{"invalid-positionals", `did you mean "files"?`, config("") + files + "export const config = { positionals: ['file'] };\n"},

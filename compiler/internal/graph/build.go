@@ -84,6 +84,7 @@ func (b *builder) check() {
 	}
 	b.checkApps()
 	b.checkURIs()
+	b.checkVariables()
 	b.checkProviders()
 	b.checkCommands()
 	b.checkSharedRuntime()

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/analyze"
 )
 
 // These checks cover what one route says of another.
@@ -16,6 +18,7 @@ const (
 	codeUnknownApp      diag.Code = "unknown-app"
 	codeUnknownProvider diag.Code = "unknown-provider"
 	codeDuplicateURI    diag.Code = "duplicate-uri"
+	codeUnknownVariable diag.Code = "unknown-variable"
 	codeNoSharedRuntime diag.Code = "no-shared-runtime"
 )
 
@@ -49,6 +52,32 @@ func (b *builder) checkURIs() {
 					WithHint("give each resource of a server its own URI"))
 			}
 			owners[claim] = cmp.Or(owners[claim], route)
+		}
+	}
+}
+
+var (
+	uriExpression = regexp.MustCompile(`\{[+#./;?&]?([^}]+)\}`)
+	uriModifier   = regexp.MustCompile(`\*|:\d+`)
+)
+
+// checkVariables finds a resource that nobody could read, as its URI lacks what its schema requires.
+func (b *builder) checkVariables() {
+	for _, route := range b.graph.routesOf(convention.Resource) {
+		if b.analyses[route.ID].Diagnostics.HasErrors() {
+			continue
+		}
+		template, _ := route.Config["uriTemplate"].(string)
+		var variables []string
+		for _, expression := range uriExpression.FindAllStringSubmatch(template, -1) {
+			variables = append(variables, strings.Split(uriModifier.ReplaceAllString(expression[1], ""), ",")...)
+		}
+		input, _ := analyze.ReadInput(route.InputSchema)
+		for _, required := range input.Required {
+			if name, _ := required.(string); name != "uri" && !slices.Contains(variables, name) {
+				b.report(diag.Errorf(codeUnknownVariable, b.analyses[route.ID].Spans["inputSchema"], "`inputSchema` requires %q, which is not a variable of the resource's URI", name).
+					WithHint("%s", suggest(name, variables, "add {"+name+"} to `config.uriTemplate`")))
+			}
 		}
 	}
 }
