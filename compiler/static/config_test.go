@@ -123,6 +123,7 @@ func TestRootConfigMistakes(t *testing.T) {
 	server := func(keys string) string { return plugin + "mcp: { servers: { s: { " + keys + " } } }" }
 	for keys, want := range map[string]string{
 		"plugin: {}": "missing-key {}",
+		plugin + "routes: { include: ['**', '!**/admin-*'] }":         "invalid-value '!**/admin-*'",
 		"plugin: { name: 'My Plugin', version: 'v1' }":                "invalid-value 'My Plugin'; invalid-value 'v1'",
 		"plugin: { name: process.env.NAME }":                          "dynamic-value process.env.NAME",
 		plugin + "target: ['claude']":                                 "unknown-key target",

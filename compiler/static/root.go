@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -42,7 +43,7 @@ type Allow struct {
 }
 
 var (
-	globs   = listOf(textThat("a relative glob with forward slashes", func(s string) bool { return isRelative(s) && doublestar.ValidatePattern(s) }))
+	globs   = listOf(textThat("a relative glob with forward slashes and no leading '!'", isGlob))
 	mode    = oneOf(string(convention.ModeRoutes), string(convention.ModeEntry))
 	version = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`)
 )
@@ -187,4 +188,9 @@ func (r *Reader) packageVersion() (string, diag.List) {
 			WithHint("repair %s, or set plugin.version in %s", file, convention.ConfigFile)}
 	}
 	return cmp.Or(manifest.Version, none), nil
+}
+
+// isGlob refuses a negation, which would match nothing and so leave in the routes that it names.
+func isGlob(s string) bool {
+	return isRelative(s) && doublestar.ValidatePattern(s) && !strings.HasPrefix(s, "!")
 }
