@@ -1,10 +1,14 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/routec/routec/compiler/internal/fixture"
@@ -19,10 +23,23 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	modules := fixture.NodeModules(t)
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"list-tools": listTools},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", fixture.Root())
 			return os.Symlink(modules, filepath.Join(env.WorkDir, "node_modules"))
 		},
 	})
+}
+
+// listTools prints the names of the tools that the Go SDK's client gets from a built server.
+func listTools(ts *testscript.TestScript, _ bool, args []string) {
+	transport := &mcp.CommandTransport{Command: exec.Command("node", ts.MkAbs(args[0]))}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(context.Background(), transport, nil)
+	ts.Check(err)
+	defer session.Close()
+	for tool, err := range session.Tools(context.Background(), nil) {
+		ts.Check(err)
+		fmt.Fprintln(ts.Stdout(), tool.Name)
+	}
 }
