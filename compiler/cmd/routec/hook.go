@@ -35,7 +35,7 @@ func hookCommand(app *app) *cobra.Command {
 		Use:   "hook EVENT",
 		Short: "Run a built hook, and show what its host would be told",
 		Long: "Run a built hook on the host's payload from stdin, or on a sample if stdin is empty or a terminal, and print its answer.\n" +
-			"Durable state is thrown away afterwards, unless ROUTEC_STATE_DIR is set.",
+			"Durable state is thrown away afterwards, unless ROUTEC_STATE_DIR is set or a running server of this build takes the event.",
 		Example: `  routec hook tool/before --host claude
   routec hook tool/before --host codex --sample | jq '.tool_input.command = "rm -r build"' | routec hook tool/before --host codex`,
 		Args:      cobra.ExactArgs(1),

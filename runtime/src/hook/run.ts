@@ -50,13 +50,21 @@ export async function runEvent(
         fault = error;
       },
     });
-    return { ...run, ...answerOf(event, hook, verdictOf(run.document, policy)) };
+    const { output, problem } = answerOf(event, hook, verdictOf(run.document, policy));
+    return { ...run, output, problem: problem ?? unsent(event, run.document) };
   } catch (error) {
-    return {
-      ...run,
-      ...failureAnswer(event, hook, messageOf(error).replace(`event:${event} `, 'it ') + placeOf(fault)),
-    };
+    const cause = messageOf(error).replace(`event:${event} `, 'it ');
+    const place = placeOf(fault);
+    return { ...run, ...failureAnswer(event, hook, place ? cause.replace(/\.$/, '') + place : cause) };
   }
+}
+
+/** A route that gives only text, such as 'Blocked!', may believe that it has decided or been heard. */
+function unsent(event: string, { value, root: { children } }: AgentDocument): string | undefined {
+  const isMute = value === undefined && children.every(({ kind }) => kind !== 'context');
+  return isMute && children.length > 0
+    ? `event:${event}: its result reaches nobody: return { outcome } to decide, or <Agent.Context> to tell the model`
+    : undefined;
 }
 
 /** Holds a route to its policy. It throws for anything that a host should not be told. */
