@@ -43,6 +43,17 @@ test('every surface gives providers the same view', async (t) => {
   const alone = await after();
   const { client, close } = await serve({ env: { ...env, CLAUDE_PROJECT_DIR: main }, name: 'claude-code' });
   t.after(close);
+  // A hook runs alone until the server listens, and when a loaded machine makes the server slow.
+  const shared = async () => {
+    const { pid } = JSON.parse(textOf(await client.callTool({ name: 'plain' })));
+    for (let tries = 0; tries < 20; tries++) {
+      const context = await after();
+      if (JSON.parse(context).pid === pid) {
+        return context;
+      }
+    }
+    assert.fail('the server took no event');
+  };
   const surfaces = {
     'plain tool': async () => textOf(await client.callTool({ name: 'plain' })),
     'rendered tool': async () => textOf(await client.callTool({ name: 'shown' })),
@@ -54,7 +65,7 @@ test('every surface gives providers the same view', async (t) => {
     'plain script': () => printed(join(root, 'scripts/plain.mjs')),
     'rendered script': () => printed(join(root, 'scripts/rendered.mjs')),
     'standalone event': () => alone,
-    'event in the shared runtime': after,
+    'event in the shared runtime': shared,
   };
   for (const [name, run] of Object.entries(surfaces)) {
     await t.test(name, async () => {

@@ -4,7 +4,11 @@ import { Agent, agent } from '@agent-bundle/runtime';
 export async function report() {
   const { plugin, host, session, workspace, lineage, providers } = await agent();
   providers.pool.uses++;
-  return { view: providers.requestView, identity: { plugin, host, session, workspace, lineage } };
+  return {
+    pid: process.pid,
+    view: providers.requestView,
+    identity: { plugin, host, session, workspace, lineage },
+  };
 }
 
 export async function Report() {
