@@ -210,6 +210,13 @@ func ownPage(text string) string {
 		app("import { App } from '@modelcontextprotocol/ext-apps';\nnew App();\nexport const config = { template: 'a.html' };\n"+text)
 }
 
+func TestAnAppWithItsOwnConnectionIsOpaque(t *testing.T) {
+	result, _ := open(t, fixture.Project(t, ownPage("")+file("src/mcp/s/apps/a.html", "")+file("src/mcp/s/apps/b.ts", ""))).Graph()
+	if got := result.Graph.Contract(); got.Completeness != contract.Partial || !slices.Equal(got.Opaque, []string{"app:s/a"}) {
+		t.Errorf("the contract is %s, with %v opaque", got.Completeness, got.Opaque)
+	}
+}
+
 func TestTemplates(t *testing.T) {
 	code := regexp.MustCompile(`(?s)<style>b\{.*?</style>\n|<script type="module">.*?</script>\n`)
 	for template, want := range map[string]string{

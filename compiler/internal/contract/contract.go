@@ -31,7 +31,7 @@ type Contract struct {
 	Plugin        string       `json:"plugin"`
 	Description   string       `json:"description,omitempty"`
 	Completeness  Completeness `json:"completeness"`
-	// Opaque names the servers, and the custom CLI, whose capabilities the compiler cannot see.
+	// Opaque names the servers, the Apps and the custom CLI whose capabilities the compiler cannot see.
 	Opaque  []string `json:"opaque,omitempty"`
 	Targets []string `json:"targets"`
 	Lineage bool     `json:"lineage,omitempty"`

@@ -50,9 +50,9 @@ func (g *Graph) opaque() []string {
 			names = append(names, contract.ServerID(server.ID))
 		}
 	}
-	for _, entry := range g.routesOf(convention.Entry) {
-		if entry.ServerID == "" {
-			names = append(names, entry.ID)
+	for _, route := range g.Routes {
+		if route.Kind == convention.Entry && route.ServerID == "" || route.Provenance.OwnConnection {
+			names = append(names, route.ID)
 		}
 	}
 	return names

@@ -84,6 +84,8 @@ type Provenance struct {
 	Zod string `json:"zod,omitempty"`
 	// Apps holds the ids of the Apps that import a view's contract.
 	Apps []string `json:"apps,omitempty"`
+	// OwnConnection says that an App connects to its host by itself, and so may offer tools that no view declares.
+	OwnConnection bool `json:"ownConnection,omitempty"`
 	// Files is a skill's whole folder.
 	Files []string `json:"files,omitempty"`
 }

@@ -47,6 +47,7 @@ func provenanceOf(route convention.Route, analysis *analyze.Analysis) Provenance
 	if route.Override {
 		provenance.Origin = "config"
 	}
+	provenance.OwnConnection = analysis.Views != nil && analysis.Views.OwnConnection
 	if route.Kind == convention.Skill {
 		for _, source := range analysis.Sources {
 			provenance.Files = append(provenance.Files, source.Path)
