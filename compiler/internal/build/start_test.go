@@ -56,6 +56,9 @@ func TestAServerLoadsLittleInFewFiles(t *testing.T) {
 			t.Errorf("a server loads %s before its first call", unused)
 		}
 	}
+	if mentions(result.Files, "typeof FormData") {
+		t.Error("Flight looks at FormData, which loads fetch")
+	}
 }
 
 func TestZodsTranslationsShipOnlyWhenUsed(t *testing.T) {

@@ -45,7 +45,7 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string) (Result,
 		Runtime:   runtime.Sources(),
 		Supplied:  suppliedTo(plan),
 		Rewrite: func(m imports.Module, src []byte) []byte {
-			return locations.rewrite(m, shakeableSDK(m, shakeableZod(project, m, src)))
+			return locations.rewrite(m, leanFlight(m, shakeableSDK(m, shakeableZod(project, m, src))))
 		},
 		Tune: func(options *api.BuildOptions) { tuneForNode(options, plan) },
 	})
