@@ -173,7 +173,9 @@ func TestAppsShareAContract(t *testing.T) {
 
 	fixture.Write(t, dir, file("src/mcp/z/apps/d.ts", uses("cursor")))
 	changes := contract.Diff(new(before.Graph.Contract()), new(mustGraph(t, dir).Graph.Contract()))
-	if !slices.ContainsFunc(changes, func(c contract.Change) bool { return strings.HasPrefix(c.Detail, "config.components") && c.Class == contract.Widening }) {
+	if !slices.ContainsFunc(changes, func(c contract.Change) bool {
+		return strings.HasPrefix(c.Detail, "config.components") && c.Class == contract.Widening
+	}) {
 		t.Errorf("an App that takes up the contract gives %+v", changes)
 	}
 
