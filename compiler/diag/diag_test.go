@@ -50,7 +50,7 @@ func TestLongLineIsCutAroundTheCaret(t *testing.T) {
 func TestNearest(t *testing.T) {
 	known := []string{"title", "targets", "description", "inputSchema"}
 	for typed, want := range map[string]string{
-		"titel": "title", "target": "targets", "descripton": "description", "INPUTSCHEMA": "inputSchema", "name": "", "": "",
+		"titel": "title", "target": "targets", "descripton": "description", "INPUTSCHEMA": "inputSchema", "name": "", "": "", //nolint:misspell // The slip is the input.
 	} {
 		if got, _ := Nearest(typed, known); got != want {
 			t.Errorf("%q gives %q, want %q", typed, got, want)
