@@ -65,21 +65,28 @@ export function nameOf({ id }: Capability): string {
   return id.slice(id.indexOf('/') + 1);
 }
 
+function serverOf({ id }: Capability): string {
+  return id.slice(id.indexOf(':') + 1, id.indexOf('/'));
+}
+
 function describe(route: Capability) {
   const { title, description, _meta } = route.config;
   return { name: nameOf(route), title, description, _meta };
 }
 
 function listTool(artifact: Artifact, tool: Capability): Tool {
-  const { config, id, inputSchema = { properties: {} } } = tool;
+  const { config, inputSchema = { properties: {} } } = tool;
+  // No spreads: this runs for every tool before the first answer, when nothing is compiled yet.
   const listed: Tool = {
-    ...describe(tool),
-    inputSchema: { type: 'object', ...inputSchema },
+    name: nameOf(tool),
+    title: config.title,
+    description: config.description,
+    _meta: config._meta,
+    inputSchema: (inputSchema.type ? inputSchema : { type: 'object', ...inputSchema }) as Tool['inputSchema'],
     outputSchema: listedOutputSchema(tool),
     annotations: config.annotations as Tool['annotations'],
   };
-  const server = id.slice('tool:'.length, id.indexOf('/'));
-  const app = config.app === undefined ? undefined : artifact.routes.get(`app:${server}/${config.app}`);
+  const app = config.app && artifact.routes.get(`app:${serverOf(tool)}/${config.app}`);
   if (app) {
     const { resourceUri } = app.config;
     // The flat key is deprecated, but hosts that came before `ui` read only that.
