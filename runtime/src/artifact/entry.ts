@@ -10,7 +10,6 @@ export type RouteModule = Readonly<Record<string, unknown>>;
 export interface EntryRoute {
   /** The contract hash that the code was bundled under. */
   hash: string;
-  load(): Promise<RouteModule>;
   /** The module exports `when`, so it has to be loaded to be listed. */
   when?: boolean;
   /** An event route that denies when it fails, even if its table cannot be read. */
@@ -29,6 +28,8 @@ export interface Entry {
   /** The entry file's URL. */
   url: string;
   routes: Record<string, EntryRoute>;
+  /** Imports the module of one of `routes`. */
+  load(id: string): Promise<RouteModule> | undefined;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
   /** Present when some route has a zod schema. */

@@ -38,7 +38,7 @@ export function loadRoute(artifact: Artifact, id: string): Promise<Route> {
 async function load({ entry }: Artifact, capability: Capability): Promise<Route> {
   let route: Route;
   try {
-    const module = await entry.routes[capability.id]?.load();
+    const module = await entry.load(capability.id);
     if (!module) {
       throw new Error('it has no code that runs on the server');
     }

@@ -86,7 +86,7 @@ function listTool(artifact: Artifact, tool: Capability): Tool {
     outputSchema: listedOutputSchema(tool),
     annotations: config.annotations as Tool['annotations'],
   };
-  const app = config.app && artifact.routes.get(`app:${serverOf(tool)}/${config.app}`);
+  const app = config.app ? artifact.routes.get(`app:${serverOf(tool)}/${config.app}`) : undefined;
   if (app) {
     const { resourceUri } = app.config;
     // The flat key is deprecated, but hosts that came before `ui` read only that.

@@ -28,8 +28,9 @@ export function artifactOf(
   stateDirectory = newDirectory(),
 ): Artifact {
   process.env.ROUTEC_STATE_DIR = stateDirectory;
-  const entry: Entry = { name: 'mcp/main', url: 'file:///plugin/mcp/main.mjs', routes: {} };
   const all: Modules = { 'tool:main/probe': {}, ...modules };
+  const load = async (id: string) => all[id];
+  const entry: Entry = { name: 'mcp/main', url: 'file:///plugin/mcp/main.mjs', routes: {}, load };
   const routes = Object.keys(all)
     .sort()
     .map((id) => {
@@ -42,7 +43,7 @@ export function artifactOf(
         hash: '',
       };
       const hash = contractHash(capability);
-      entry.routes[id] = { hash, load: async () => all[id] };
+      entry.routes[id] = { hash };
       return { ...capability, hash };
     });
   const plugin = { name: 'test', version: '1.0.0' };
