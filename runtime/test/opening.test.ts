@@ -26,9 +26,9 @@ const root = join(await build('testdata/mcp-server'), 'portable');
 function artifactOf(server: string): Artifact {
   const table: Table = JSON.parse(readFileSync(join(root, `tables/mcp/${server}.json`), 'utf8'));
   const load = async () => ({ when: () => false });
-  const routes = table.routes.map(({ id, hash }) => [id, { hash, load, when: id.endsWith('/purge') }]);
+  const routes = table.routes.map(({ id, hash }) => [id, { hash, when: id.endsWith('/purge') }]);
   const url = pathToFileURL(join(root, `mcp/${server}.mjs`)).href;
-  return openArtifact({ name: `mcp/${server}`, url, routes: Object.fromEntries(routes) });
+  return openArtifact({ name: `mcp/${server}`, url, routes: Object.fromEntries(routes), load });
 }
 
 async function settle(): Promise<void> {
