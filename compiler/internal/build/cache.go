@@ -15,6 +15,7 @@ import (
 	"github.com/routec/routec/compiler/internal/bundle"
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/link"
 	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/static"
 )
@@ -28,6 +29,15 @@ type Cache struct {
 	mutex    sync.Mutex
 	analyses map[string]analyze.Analysis // by route id
 	bundles  map[string]bundled          // by entry name
+	warm     []warmEntry                 // the one used longest ago first
+}
+
+// mostWarm is how many entries keep their parsed modules, which come to tens of megabytes for each.
+const mostWarm = 4
+
+type warmEntry struct {
+	name   string
+	memory *link.Memory
 }
 
 // bundled is an entry with all that it was made from.
@@ -46,6 +56,9 @@ func NewCache() *Cache {
 // Close frees the engines.
 func (c *Cache) Close() {
 	c.engines.Close()
+	for _, entry := range c.warm {
+		entry.memory.Close()
+	}
 }
 
 // Forget drops every result. Call it when a package.json, a tsconfig or an installed package has changed.
@@ -131,13 +144,36 @@ func (c *Cache) bundle(r *imports.Resolver, plan graph.Plan) (bundle.Result, dia
 	if reflect.DeepEqual(old.plan, plan) && slices.Equal(old.content, content) && unchanged(r, old.result.Materials.Sources) {
 		return old.result, old.warnings
 	}
-	result, problems := bundle.Entry(r, plan)
+	warm := c.takeWarm(plan.Entry)
+	defer c.keepWarm(warm)
+	result, problems := bundle.Again(r, plan, warm.memory)
 	if !problems.HasErrors() {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.bundles[plan.Entry] = bundled{plan, content, result, problems}
 	}
 	return result, problems
+}
+
+func (c *Cache) takeWarm(name string) warmEntry {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	i := slices.IndexFunc(c.warm, func(entry warmEntry) bool { return entry.name == name })
+	if i < 0 {
+		return warmEntry{name, &link.Memory{}}
+	}
+	entry := c.warm[i]
+	c.warm = slices.Delete(c.warm, i, i+1)
+	return entry
+}
+
+func (c *Cache) keepWarm(entry warmEntry) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.warm = append(c.warm, entry); len(c.warm) > mostWarm {
+		c.warm[0].memory.Close()
+		c.warm = slices.Delete(c.warm, 0, 1)
+	}
 }
 
 func unchanged(r *imports.Resolver, sources []output.Digest) bool {

@@ -25,9 +25,11 @@ const pagePath = "routec-page.js"
 
 // forBrowser makes an App's one HTML file. Without splitting, a lazy import stays in the same
 // script, and still runs only when it is asked for.
-func forBrowser(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
+func forBrowser(project *imports.Resolver, plan graph.Plan, memory *link.Memory) (Result, diag.List) {
 	template, problems := readTemplate(project, plan.Page)
-	linked, linkProblems := linkWhole(project, appRequest(project, plan))
+	request := appRequest(project, plan)
+	request.Memory = memory
+	linked, linkProblems := linkWhole(project, request)
 	if problems = append(problems, linkProblems...); problems.HasErrors() {
 		return Result{}, problems
 	}

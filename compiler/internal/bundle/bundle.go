@@ -26,20 +26,26 @@ type Result struct {
 
 // Entry bundles one entry.
 func Entry(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
+	return Again(project, plan, nil)
+}
+
+// Again is Entry for an entry that is bundled many times, with a memory of its own.
+func Again(project *imports.Resolver, plan graph.Plan, memory *link.Memory) (Result, diag.List) {
 	if problems := missingPeers(project, plan.Peers); problems != nil {
 		return Result{}, problems
 	}
 	if plan.Surface == graph.App {
-		return forBrowser(project, plan)
+		return forBrowser(project, plan, memory)
 	}
-	return forNode(project, plan, entrySource(plan))
+	return forNode(project, plan, entrySource(plan), memory)
 }
 
-func forNode(project *imports.Resolver, plan graph.Plan, source string) (Result, diag.List) {
+func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *link.Memory) (Result, diag.List) {
 	locations := &locations{}
 	linked, problems := link.Build(project, link.Request{
 		Entry:     source,
 		EntryPath: entryPath,
+		Memory:    memory,
 		Resolve:   imports.Options{Conditions: conditions(plan)},
 		Files:     gathered(plan),
 		Runtime:   runtime.Sources(),

@@ -161,6 +161,16 @@ func TestEveryKindOfChangeGivesTheBytesOfAFreshBuild(t *testing.T) {
 	w.settles("the output was deleted")
 }
 
+// A server has split chunks and npm packages, whose order of parsing must not show in the output.
+func TestAServerGivesTheBytesOfAFreshBuild(t *testing.T) {
+	w := start(t, "-- agent-bundle.config.ts --\nexport default { plugin: { name: 'demo' } };\n"+tool(5, 0)+tool(6, 0))
+	w.write(tool(1, 0) + tool(6, 1) + "-- src/mcp/s/resources/r.tsx --\nexport default () => <></>;\n")
+	w.must(os.Remove(w.path("src/mcp/s/tools/t5.ts")))
+	w.settles("adding, editing and removing routes")
+	w.write("-- agent-bundle.config.ts --\nexport default { plugin: { name: 'other' } };\n")
+	w.settles("a new name, which is in each resource's URI")
+}
+
 func TestAtomicSaves(t *testing.T) {
 	w := start(t, scripts)
 	file := w.path("src/scripts/b.ts")
@@ -236,10 +246,8 @@ func TestChunksLastAsLongAsTheProgramsThatMayLoadThem(t *testing.T) {
 	w.settles("the program ended")
 }
 
-// BenchmarkSaveToRebuilt edits one handler of a server with 100 tools.
-func BenchmarkSaveToRebuilt(b *testing.B) {
-	tool := func(i, edit int) string {
-		return fmt.Sprintf(`-- src/mcp/s/tools/t%d.ts --
+func tool(i, edit int) string {
+	return fmt.Sprintf(`-- src/mcp/s/tools/t%d.ts --
 import { z } from 'zod';
 export const config = { description: 'Tool %[1]d' };
 export const inputSchema = z.object({
@@ -247,7 +255,10 @@ export const inputSchema = z.object({
 });
 export default ({ input }) => input.a + %d;
 `, i, edit)
-	}
+}
+
+// BenchmarkSaveToRebuilt edits one handler of a server with 100 tools.
+func BenchmarkSaveToRebuilt(b *testing.B) {
 	archive := "-- agent-bundle.config.ts --\nexport default { plugin: { name: 'demo' } };\n"
 	for i := range 100 {
 		archive += tool(i, 0)

@@ -61,6 +61,8 @@ type Request struct {
 	// plugins come before the Resolver. Name outputs with EntryNames and
 	// ChunkNames, not Outfile or Outdir.
 	Tune func(*api.BuildOptions)
+	// Memory, if set, spares parsing what has not changed since its last build.
+	Memory *Memory
 }
 
 // A Result is what a build gave.
@@ -105,12 +107,12 @@ func (r Result) Chain(from, to string) []string {
 func Build(r *imports.Resolver, request Request) (Result, diag.List) {
 	request.EntryPath = cmp.Or(request.Module.Path, request.EntryPath, "entry.js")
 	b := newBuild(r, request, nil)
-	built := api.Build(b.options())
+	built := b.run()
 	// Which copy of a package was met first is a race, so a build that met
 	// several is run again with each copy's identity settled.
 	if b.copies.repeated() {
 		b = newBuild(r, request, b.copies.settle())
-		built = api.Build(b.options())
+		built = b.run()
 	}
 	problems := b.diagnostics(built)
 	if problems.HasErrors() {
@@ -148,10 +150,6 @@ func (b *build) options() api.BuildOptions {
 	options.AbsWorkingDir = fileSystemRoot()
 	options.Outdir, options.Outfile = outDir, ""
 	options.Write, options.Metafile, options.LogLevel = false, true, api.LogLevelSilent
-	options.Plugins = append(options.Plugins, api.Plugin{Name: "routec", Setup: func(plugin api.PluginBuild) {
-		plugin.OnResolve(api.OnResolveOptions{Filter: "^"}, b.resolve)
-		plugin.OnLoad(api.OnLoadOptions{Filter: "^"}, b.load)
-	}})
 	return options
 }
 
