@@ -25,7 +25,7 @@ type Pool struct {
 	served  int
 	// expected is the number of routes that are known to be coming.
 	expected int
-	closed  bool
+	closed   bool
 }
 
 // NewPool returns a pool that has started no engine yet.
