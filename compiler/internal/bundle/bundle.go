@@ -60,6 +60,9 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *
 	}
 	result := Result{Entry: plan.Entry, Files: output.Tree{}}
 	for _, file := range linked.Outputs {
+		if file.Path == plan.File {
+			file.Contents = markUntracked(linked, file.Contents)
+		}
 		result.Files[file.Path] = output.File{Data: file.Contents, Executable: file.Path == plan.File}
 	}
 	var materialProblems diag.List

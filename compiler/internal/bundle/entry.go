@@ -66,6 +66,7 @@ func entryObject(plan graph.Plan) string {
 	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n", literal(plan.Entry))
 	fmt.Fprintf(&out, "  routes: JSON.parse(%s),\n", literal(string(table)))
 	fmt.Fprintf(&out, "  load(id) {\n    switch (id) {\n%s    }\n  },\n", cases.String())
+	out.WriteString("  untracked: false,\n")
 	if plan.JSX {
 		fmt.Fprintf(&out, "  render: %s,\n", loader(link.RuntimePrefix+"document/flight.ts"))
 	}

@@ -30,6 +30,8 @@ export interface Entry {
   routes: Record<string, EntryRoute>;
   /** Imports the module of one of `routes`. */
   load(id: string): Promise<RouteModule> | undefined;
+  /** No module of the entry can call `agent()`, so requests need not be followed through async code. */
+  untracked?: boolean;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
   /** Present when some route has a zod schema. */

@@ -53,7 +53,8 @@ export async function withRequest<Prepared, Result>(
       client: call.client ?? detachedClient,
       progress: { report: async (progress) => (over ? undefined : call.progress?.(progress)) },
     } satisfies AgentRequest);
-    return insideRequest(request, () => steps.run(route, request, prepared));
+    const run = () => steps.run(route, request, prepared);
+    return artifact.entry.untracked ? run() : insideRequest(request, run);
   };
 
   try {
