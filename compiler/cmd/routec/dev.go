@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -90,6 +92,7 @@ func (r *devRun) serveStdio() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // A host that has gone also ends stdin.
 	protocol := r.stdout
 	r.stdout = r.stderr
 	return r.watch(filepath.Join(scratch, "dist"), nil, func(ctx context.Context, loop *dev.Loop) error {
@@ -121,12 +124,13 @@ func (r *devRun) serveHTTP(portChosen bool) error {
 
 // watch keeps the project built for as long as serve runs.
 func (r *devRun) watch(out string, site *workbench.Site, serve func(context.Context, *dev.Loop) error) error {
-	loop, err := dev.Open(r.dir, out)
+	loop, err := dev.Open(r.dir, out, checkReplaceable)
 	if err != nil {
 		return err
 	}
 	defer loop.Close()
-	ctx, stop := interruptible()
+	// A terminal that closes must not leave servers running.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	var building sync.WaitGroup
 	building.Go(func() { loop.Run(ctx, func(before, after *dev.State) { r.narrate(loop, site, before, after) }) })
 	defer building.Wait()

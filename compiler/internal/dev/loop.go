@@ -50,8 +50,9 @@ type Loop struct {
 	state *State
 }
 
-// Open prepares to build the project in dir into out. Close the loop after Run has returned.
-func Open(dir, out string) (*Loop, error) {
+// Open prepares to build the project in dir into out. mayReplace is asked before all of out is replaced.
+// Close the loop after Run has returned.
+func Open(dir, out string, mayReplace func(out string) error) (*Loop, error) {
 	project, err := build.Open(dir)
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func Open(dir, out string) (*Loop, error) {
 	}
 	_, inRoot := project.Resolver.FS()
 	return &Loop{
-		Dir: filepath.Join("/", inRoot), watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out), env: env,
+		Dir: filepath.Join("/", inRoot), watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out, mayReplace), env: env,
 		state: &State{Next: make(chan struct{})},
 	}, nil
 }
@@ -87,6 +88,9 @@ func (l *Loop) State() *State {
 // Run builds, and builds again after each change, until ctx ends. It calls report with each state that
 // differs from the one before, once the output is on disk.
 func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
+	var keeper sync.WaitGroup
+	defer keeper.Wait()
+	keeper.Go(func() { l.keepOutput(ctx) })
 	var changed []string
 	for ctx.Err() == nil {
 		before := l.State()
@@ -99,6 +103,17 @@ func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
 			report(before, after)
 		}
 		changed = l.watcher.Wait(ctx)
+	}
+}
+
+func (l *Loop) keepOutput(ctx context.Context) {
+	for tick := time.Tick(time.Second); ; {
+		select {
+		case <-tick:
+			l.out.restore()
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 

@@ -29,7 +29,7 @@ func start(t testing.TB, archive string) watched {
 	dir := fixture.Project(t, archive)
 	w := watched{TB: t, out: filepath.Join(dir, "dist")}
 	var err error
-	if w.Loop, err = Open(dir, w.out); err != nil {
+	if w.Loop, err = Open(dir, w.out, func(string) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	ended := make(chan struct{})
@@ -158,7 +158,15 @@ func TestEveryKindOfChangeGivesTheBytesOfAFreshBuild(t *testing.T) {
 
 	w.must(os.RemoveAll(w.out))
 	w.write("-- src/near.ts --\nexport default 'again';")
-	w.settles("the output was deleted")
+	w.settles("an edit with the output deleted")
+
+	w.must(os.RemoveAll(w.out))
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if _, err := os.Stat(w.out); err == nil {
+			break
+		}
+	}
+	w.settles("the output was deleted, with no edit")
 }
 
 // A server has split chunks and npm packages, whose order of parsing must not show in the output.

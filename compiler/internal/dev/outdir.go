@@ -22,6 +22,8 @@ const longestStart = 3 * time.Second
 // as long as a program that may still load them runs.
 type outDir struct {
 	path string
+	// mayReplace refuses a directory that holds something other than a build.
+	mayReplace func(dir string) error
 	// starting is held for reading while a program starts, so that it gets an entry and a table of one build.
 	starting sync.RWMutex
 
@@ -33,8 +35,8 @@ type outDir struct {
 	stale   map[string]int // chunks that no longer belong, by the last version that had them
 }
 
-func newOutDir(dir string) *outDir {
-	return &outDir{path: dir, leases: map[int]int{}, stale: map[string]int{}}
+func newOutDir(dir string, mayReplace func(string) error) *outDir {
+	return &outDir{path: dir, mayReplace: mayReplace, leases: map[int]int{}, stale: map[string]int{}}
 }
 
 // update makes the directory hold files, and reports whether they differ from those of the last update.
@@ -47,7 +49,9 @@ func (d *outDir) update(files output.Tree) (bool, error) {
 	differs := !bytes.Equal(files[attest.File].Data, d.files[attest.File].Data) || !sameModes(files, d.files)
 	var err error
 	if !d.intact() {
-		err = files.Replace(d.path)
+		if err = d.mayReplace(d.path); err == nil {
+			err = files.Replace(d.path)
+		}
 	} else if differs {
 		err = d.patch(files)
 	}
@@ -60,6 +64,17 @@ func (d *outDir) update(files output.Tree) (bool, error) {
 	d.sweep()
 	d.seal, err = os.Stat(d.file(attest.File))
 	return differs, err
+}
+
+// restore writes the last build again if its directory was deleted, as running servers load chunks from it.
+func (d *outDir) restore() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if _, err := os.Stat(d.path); d.files != nil && errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Dir(d.path)); err == nil && d.files.Replace(d.path) == nil {
+			d.seal, _ = os.Stat(d.file(attest.File)) // Without it, the next update writes everything.
+		}
+	}
 }
 
 func sameModes(a, b output.Tree) bool {

@@ -4,6 +4,7 @@ import { type Artifact, openArtifact } from '../artifact/artifact.ts';
 import { cacheCompiledCode } from '../artifact/compile-cache.ts';
 import type { Entry } from '../artifact/entry.ts';
 import { claimStdout, mapStderr } from '../artifact/stdout.ts';
+import { underDev } from './dev.ts';
 import type { Opening } from './opening.ts';
 import type { Service } from './service.ts';
 import { serveStdio } from './stdio.ts';
@@ -42,6 +43,10 @@ async function serve(entry: Entry, prepare: (artifact: Artifact) => Plan): Promi
   const stopped = new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.once(signal, () => resolve());
+    }
+    // `routec dev` holds stdin open, so its end means that `routec dev` was killed.
+    if (http && underDev) {
+      process.stdin.on('end', resolve).resume();
     }
   });
   try {

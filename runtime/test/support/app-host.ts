@@ -19,6 +19,10 @@ const executablePath = (process.env.PATH ?? '')
 /** For a suite's `skip` option. In CI the suite runs anyway, and fails. */
 export const withoutChromium = !executablePath && process.env.CI !== 'true' && 'chromium is not on PATH';
 
+export function launchChromium() {
+  return chromium.launch({ executablePath: executablePath ?? 'chromium' });
+}
+
 export interface Shown {
   /** The host page, whose globals are `bridge` and `seen`. */
   page: Page;
@@ -37,10 +41,7 @@ export interface AppHost {
 }
 
 export async function startHost(): Promise<AppHost> {
-  const [browser, dist] = await Promise.all([
-    chromium.launch({ executablePath: executablePath ?? 'chromium' }),
-    build('testdata/app-host'),
-  ]);
+  const [browser, dist] = await Promise.all([launchChromium(), build('testdata/app-host')]);
   const hostPage = readFileSync(join(dist, 'portable/apps/test/host.html'), 'utf8');
   const context = await browser.newContext({ viewport: { width: 860, height: 760 } });
   return {

@@ -13,12 +13,14 @@ export interface Project {
   write(files: Record<string, string>): void;
 }
 
-/** A copy of a fixture, outside the repository but with its packages in reach. */
-export function editable(fixture: string): Project {
+/** A copy of some fixtures, one over the other, outside the repository but with its packages in reach. */
+export function editable(...fixtures: string[]): Project {
   const parent = scratch();
   const dir = join(parent, 'project');
   symlinkSync(join(repository, 'node_modules'), join(parent, 'node_modules'));
-  cpSync(join(repository, fixture), dir, { recursive: true });
+  for (const fixture of fixtures) {
+    cpSync(join(repository, fixture), dir, { recursive: true });
+  }
   return {
     dir,
     env: { PATH: process.env.PATH ?? '', ROUTEC_STATE_DIR: join(parent, 'state') },
@@ -53,7 +55,11 @@ export async function startDev({ dir, env }: Project): Promise<Dev> {
       () => line.test(stdout.text.slice(start)),
       () => `${line} in:\n${stdout.text}${stderr.text}`,
     );
-  await since(0, /^Built /m);
+  await since(0, /^Buil[dt] /m);
+  if (stdout.text.includes('Build failed')) {
+    child.kill();
+    throw new Error(stderr.text);
+  }
   const printed = (label: string) => new URL(stdout.text.split(`${label}: `)[1]?.split('\n')[0] ?? '');
   return {
     page: printed('Workbench'),

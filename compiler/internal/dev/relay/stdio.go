@@ -7,9 +7,13 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/routec/routec/compiler/internal/dev"
 )
+
+// longestFarewell is how long a server may go on after its input has ended.
+const longestFarewell = 10 * time.Second
 
 // Stdio serves one client on a pair of streams.
 type Stdio struct {
@@ -87,6 +91,8 @@ func (s *Stdio) Serve(ctx context.Context, in io.Reader) error {
 
 // close ends the servers as a host does: by closing their input, and then by a signal.
 func (s *Stdio) close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, longestFarewell)
+	defer cancel()
 	s.mutex.Lock()
 	for _, c := range s.children {
 		c.EndInput()
@@ -100,6 +106,10 @@ func (s *Stdio) close(ctx context.Context) {
 func (s *Stdio) replace() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	// A client with nothing set up is served by the new build from its next request.
+	if len(s.setup) == 0 {
+		return
+	}
 	if _, err := s.latest(); err != nil {
 		s.Log([]byte(err.Error()))
 	}

@@ -1,0 +1,1 @@
+export default ({ argv }: { argv: string[] }) => `Echo ${argv.join('|')}`;
