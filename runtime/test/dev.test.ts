@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { routec } from './support/build.ts';
@@ -66,7 +67,7 @@ before(async () => {
 
 after(async () => {
   await Promise.all(users.map(({ client }) => client.close()));
-  assert.equal(await dev.stop(), 0);
+  await dev.stop();
 });
 
 const everyone = (act: (user: User) => Promise<unknown>) => Promise.all(users.map(act));
@@ -152,5 +153,46 @@ test('a server that crashes fails its call, and is started again', async () => {
   for (const user of users) {
     await assert.rejects(call(user, 'crash'), /routec dev/, user.name);
     assert.match(await call(user, 'edition'), /^(first|second|third)$/, user.name);
+  }
+});
+
+test('a cancellation reaches the route', async () => {
+  for (const [index, { client }] of users.filter(({ name }) => name.startsWith('http')).entries()) {
+    const cancel = new AbortController();
+    const options = { signal: cancel.signal, onprogress: () => cancel.abort() };
+    await assert.rejects(client.callTool({ name: 'wait', arguments: { until: 'never' } }, options));
+    await eventually(() => dev.stderr.text.split('wait was cancelled').length > index + 1);
+  }
+});
+
+test("auth.ts guards the URL, a server's own port is closed, and it ends when dev is killed", async () => {
+  const auth = `export default (request: Request) => {
+    console.error('asked at', request.url);
+    return request.headers.get('authorization') === 'Bearer sesame' && { id: 'ali' };
+  };`;
+  await dev.after(() => project.write({ 'src/mcp/shop/auth.ts': auth }), /^Rebuilt/m);
+  const ping = async (url: URL | string, authorization: string) => {
+    const headers = {
+      authorization,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    };
+    const response = await fetch(url, {
+      method: 'POST',
+      headers,
+      body: '{"jsonrpc":"2.0","id":1,"method":"ping"}',
+    });
+    await response.text();
+    return response.status;
+  };
+  assert.equal(await ping(dev.server('shop'), 'Bearer other'), 401);
+  assert.equal(await ping(dev.server('shop'), 'Bearer sesame'), 200);
+  const [, own = ''] = await dev.stderr.shows(/asked at (\S+)\n/);
+  assert.equal(await ping(own, 'Bearer sesame'), 403);
+
+  await dev.stop('SIGKILL');
+  for (let tries = 0; await ping(own, '').catch(() => false); tries++) {
+    assert.ok(tries < 1000, 'the server is still running');
+    await delay(20);
   }
 });

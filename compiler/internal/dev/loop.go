@@ -5,6 +5,7 @@ package dev
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -40,6 +41,8 @@ type State struct {
 type Loop struct {
 	// Dir is the project's real, absolute path.
 	Dir string
+	// Key tells a server that it runs under dev. Over HTTP it then answers only requests that carry the key.
+	Key string
 
 	watcher *watch.Watcher
 	cache   *build.Cache
@@ -66,7 +69,8 @@ func Open(dir, out string, mayReplace func(out string) error) (*Loop, error) {
 	}
 	_, inRoot := project.Resolver.FS()
 	return &Loop{
-		Dir: filepath.Join("/", inRoot), watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out, mayReplace), env: env,
+		Dir: filepath.Join("/", inRoot), Key: rand.Text(),
+		watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out, mayReplace), env: env,
 		state: &State{Next: make(chan struct{})},
 	}, nil
 }

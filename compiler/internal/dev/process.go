@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -42,7 +43,7 @@ func environment() ([]string, error) {
 		}
 		env = append(env, "ROUTEC_STATE_DIR="+filepath.Join(cache, "routec", "dev-state"))
 	}
-	return append(env, "ROUTEC_DEV=1"), nil
+	return env, nil
 }
 
 // Program is something of the last good build that can be started.
@@ -91,8 +92,13 @@ func (l *Loop) Server(b *Build, name, host string) (Program, error) {
 		facts = append(facts, b.Graph.Hash) // Hooks talk only to a server of their own build.
 	}
 	encoded, err := json.Marshal(facts)
+	env := map[string]string{}
+	maps.Copy(env, launch.Env)
+	if server.Command == "" {
+		env["ROUTEC_DEV_KEY"] = l.Key
+	}
 	return Program{
-		Name: convention.ServerEntry(name), Command: launch.Command.Under(root), Args: hosts.WordsUnder(root, launch.Args), Env: launch.Env,
+		Name: convention.ServerEntry(name), Command: launch.Command.Under(root), Args: hosts.WordsUnder(root, launch.Args), Env: env,
 		Revision:   digest.Content(encoded, b.Files[path.Join(host, convention.ServerEntry(name)+".mjs")].Data),
 		ServesHTTP: server.Command == "",
 	}, err

@@ -3,8 +3,12 @@
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { ServerContext } from '@modelcontextprotocol/server';
 
+/** What `routec dev` sends with each HTTP request. Programs that a route starts do not inherit it. */
+export const devKey = process.env.ROUTEC_DEV_KEY;
+delete process.env.ROUTEC_DEV_KEY;
+
 /** A client negotiates once, so under `routec dev` a server declares the lists that the next edit may fill. */
-export const underDev = process.env.ROUTEC_DEV === '1';
+export const underDev = devKey !== undefined;
 
 /** Sends the Workbench, which asks for it, the document that a result is projected from. */
 export async function showDocument(ctx: ServerContext, document: AgentDocument): Promise<void> {

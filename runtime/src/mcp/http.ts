@@ -15,6 +15,7 @@ import type { Artifact } from '../artifact/artifact.ts';
 import { messageOf, RequestError } from '../request/error.ts';
 import { authInfoOf } from './actor.ts';
 import { type Gate, gateOf } from './auth.ts';
+import { devKey, underDev } from './dev.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
 import type { HttpOptions } from './options.ts';
 import type { Service } from './service.ts';
@@ -106,6 +107,9 @@ async function route(request: Request, gate: Gate | undefined, endpoint: Endpoin
 
 /** Stops a web page from reaching the server through a name that it controls, or from its own origin. */
 function refusalOf({ headers }: IncomingMessage, allowed: string[]): string | undefined {
+  if (underDev && headers['routec-dev-key'] !== devKey) {
+    return 'This server belongs to routec dev. Use the URL that it printed.';
+  }
   for (const checked of [
     validateHostHeader(headers.host, allowed),
     validateOriginHeader(headers.origin, allowed),

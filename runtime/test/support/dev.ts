@@ -41,7 +41,7 @@ export interface Dev {
   /** Makes an edit, and waits for a line about it that matches. */
   after(edit: () => void, line: RegExp): Promise<unknown>;
   /** Interrupts it, and gives its exit code. */
-  stop(): Promise<number>;
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 export async function startDev({ dir, env }: Project): Promise<Dev> {
@@ -71,8 +71,8 @@ export async function startDev({ dir, env }: Project): Promise<Dev> {
       edit();
       return since(start, line);
     },
-    async stop() {
-      child.kill('SIGINT');
+    async stop(signal = 'SIGINT') {
+      child.kill(signal);
       return (await exited)[0];
     },
   };

@@ -21,7 +21,7 @@ type backend struct {
 	*dev.Process
 	number   int
 	revision string
-	url      string
+	url, key string
 	calls    int // in flight
 }
 
@@ -111,7 +111,7 @@ func (bs *backends) start(program dev.Program) (*backend, error) {
 	select {
 	case url := <-address:
 		bs.started++
-		b := &backend{Process: process, number: bs.started, revision: program.Revision, url: url}
+		b := &backend{Process: process, number: bs.started, revision: program.Revision, url: url, key: bs.loop.Key}
 		bs.running[b.number] = b
 		return b, nil
 	case <-process.Done:
@@ -145,6 +145,18 @@ func (bs *backends) close() {
 	}
 }
 
+// endsSoon waits a moment to see whether a broken connection was the server's end. Once that is known,
+// the next request starts another.
+func (b *backend) endsSoon(ctx context.Context) bool {
+	select {
+	case <-b.Done:
+		return true
+	case <-ctx.Done():
+	case <-time.After(2 * time.Second):
+	}
+	return false
+}
+
 // direct takes no proxy from the environment, and follows no redirect.
 var direct = &http.Transport{DisableCompression: true, IdleConnTimeout: 30 * time.Second}
 
@@ -158,6 +170,7 @@ func (b *backend) send(ctx context.Context, like *http.Request, method, session 
 	for _, name := range []string{"Connection", "Accept-Encoding", "Last-Event-Id", sessionHeader} {
 		request.Header.Del(name)
 	}
+	request.Header.Set("Routec-Dev-Key", b.key)
 	if session != "" {
 		request.Header.Set(sessionHeader, session)
 	}

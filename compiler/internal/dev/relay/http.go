@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/routec/routec/compiler/internal/dev"
 )
@@ -41,6 +43,8 @@ type session struct {
 	mutex sync.Mutex
 	setup setup
 	ids   map[int]string // by the backend's number
+	// calls ends a request in flight, by its id. A server leaves a cancelled call's stream open.
+	calls sync.Map
 }
 
 // ServeHTTP serves the server that the path's {server} names.
@@ -102,6 +106,13 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, m message) {
 
 // forward gives a request to the latest build, which runs for as long as it takes to answer.
 func (e *endpoint) forward(w http.ResponseWriter, r *http.Request, m message, s *session) error {
+	if s != nil && m.isRequest() {
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		r = r.WithContext(ctx)
+		s.calls.Store(key(m.ID), cancel)
+		defer s.calls.Delete(key(m.ID))
+	}
 	b, response, done, err := e.open(r, m, s)
 	if err != nil {
 		return err
@@ -122,7 +133,8 @@ func (e *endpoint) forward(w http.ResponseWriter, r *http.Request, m message, s 
 		answered = answered || event.isResponse()
 		writeEvent(w, outward(event, b.number))
 	})
-	if !answered && m.isRequest() {
+	if !answered && m.isRequest() && r.Context().Err() == nil {
+		b.endsSoon(r.Context())
 		writeEvent(w, failure(m.ID, fmt.Errorf("%s ended before it answered; its log says why", e.server)))
 	}
 	return nil
@@ -140,6 +152,10 @@ func (e *endpoint) open(r *http.Request, m message, s *session) (*backend, *http
 	}
 	if err != nil {
 		done()
+		// A server that had just ended never heard the request, so its successor may.
+		if b.endsSoon(r.Context()) && errors.Is(err, syscall.ECONNREFUSED) {
+			return e.open(r, m, s)
+		}
 		return nil, nil, nil, err
 	}
 	return b, response, func() {
@@ -194,6 +210,9 @@ func (e *endpoint) tell(w http.ResponseWriter, r *http.Request, m message, s *se
 		if response, err := b.send(r.Context(), r, r.Method, id, body); err == nil {
 			response.Body.Close()
 		}
+	}
+	if cancel, found := s.calls.Load(key(m.Params.RequestID)); found {
+		cancel.(context.CancelFunc)()
 	}
 	w.WriteHeader(status)
 }
