@@ -56,7 +56,7 @@ export function routecProject(root: string, tools: number, servers = 1): Project
   return routecFrom(join(root, `routec-${tools}`), 'portable', first, routeFiles(tools, servers));
 }
 
-/** Tools that return JSX, and one hook for each runtime. */
+/** Tools that return JSX, a hook for each runtime, and a guard. */
 export function renderedProject(root: string, tools: number): Project {
   const files = range(tools).map((i) => [
     `src/mcp/s0/tools/${source.toolName(i)}.tsx`,
@@ -64,8 +64,9 @@ export function renderedProject(root: string, tools: number): Project {
   ]);
   return routecFrom(join(root, `rendered-${tools}`), 'claude', range(tools), {
     ...Object.fromEntries(files),
-    'src/events/tool/before.tsx': source.renderedHook('shared'),
-    'src/events/tool/after.tsx': source.renderedHook('standalone'),
+    'src/events/tool/after.tsx': source.renderedHook({ runtime: 'shared' }),
+    'src/events/session/start.tsx': source.renderedHook({ runtime: 'standalone' }),
+    'src/events/tool/before.tsx': source.renderedHook({ outcomes: ['continue', 'deny'] }),
   });
 }
 

@@ -41,12 +41,12 @@ export function renderedTool(index: number): string {
   return routeTool(index, '<Agent.Result><Agent.Text>{answer}</Agent.Text></Agent.Result>', agentImport);
 }
 
-export function renderedHook(runtime: 'shared' | 'standalone'): string {
+export function renderedHook(config: object): string {
   return `${agentImport}
-export const config = { runtime: '${runtime}' };
+export const config = ${JSON.stringify(config)};
 
 export default function Hook({ canonical }: EventRouteProps) {
-  return <Agent.Context>{canonical.provenance.runtime} saw {canonical.payload.toolName?.value}</Agent.Context>;
+  return <Agent.Context>{canonical.provenance.runtime} saw {canonical.payload.sessionId?.value}</Agent.Context>;
 }
 `;
 }

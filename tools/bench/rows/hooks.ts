@@ -10,7 +10,7 @@ import { ms, type Row } from '../table.ts';
 /** The route says which runtime ran it, so a hook that took the other way fails the check. */
 async function hookOf({ dir }: Project, event: string, runtime: string) {
   const { stdout: payload } = await run([routec, 'hook', event, '--sample'], dir);
-  const expected = `${runtime} saw ${JSON.parse(payload).tool_name}`;
+  const expected = `${runtime} saw ${JSON.parse(payload).session_id}`;
   return async () => {
     const hook = await run(['node', `dist/claude/hooks/${event.replace('/', '-')}.mjs`], dir, payload);
     assert.equal(JSON.parse(hook.stdout).hookSpecificOutput?.additionalContext, expected, hook.stderr);
@@ -21,9 +21,10 @@ async function hookOf({ dir }: Project, event: string, runtime: string) {
 export async function hookRows(root: string, runs: number): Promise<Row[]> {
   const project = await built(renderedProject(root, 10));
   const server = await openSession(project);
-  const { shared, standalone, node } = await interleave(runs, {
-    shared: await hookOf(project, 'tool/before', 'shared'),
-    standalone: await hookOf(project, 'tool/after', 'standalone'),
+  const { shared, standalone, guard, node } = await interleave(runs, {
+    shared: await hookOf(project, 'tool/after', 'shared'),
+    standalone: await hookOf(project, 'session/start', 'standalone'),
+    guard: await hookOf(project, 'tool/before', 'standalone'),
     node: async () => ({ ms: await bareNode() }),
   });
   await server.close();
@@ -31,5 +32,6 @@ export async function hookRows(root: string, runs: number): Promise<Row[]> {
   return [
     { measure: 'A rendered hook, through the shared runtime', routec: ms(shared.ms), against, limit: 1.5 },
     { measure: 'A rendered hook, standalone', routec: ms(standalone.ms), against, limit: 3.5 },
+    { measure: 'The same as a guard, which fails closed', routec: ms(guard.ms), against, limit: 3.5 },
   ];
 }
