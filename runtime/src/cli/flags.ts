@@ -1,6 +1,8 @@
 // Derives a command's flags from its input schema, and turns a flag's text into a value.
 
 import type { JsonObject } from '../artifact/entry.ts';
+import { throughReference } from '../schema/keywords.ts';
+import { typeOf } from '../schema/scalars.ts';
 
 /** What a schema admits, as far as a command line cares. */
 export interface Shape {
@@ -55,16 +57,7 @@ function kebabCase(name: string): string {
 }
 
 function followRef(schema: unknown, root: JsonObject): JsonObject {
-  const own = typeof schema === 'object' ? (schema as JsonObject) : {};
-  if (typeof own.$ref !== 'string') {
-    return own;
-  }
-  const steps = own.$ref.split('/').slice(1);
-  const target = steps.reduce(
-    (at, step) => at?.[step] as JsonObject | undefined,
-    root as JsonObject | undefined,
-  );
-  return { ...target, ...own };
+  return throughReference(typeof schema === 'object' ? (schema as JsonObject) : {}, root);
 }
 
 /** The alternatives of a union, or the parts of an intersection, or else the schema itself. */
@@ -98,13 +91,6 @@ function choicesOf(schema: JsonObject): unknown[] | undefined {
     return [null];
   }
   return 'const' in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
-}
-
-function typeOf(value: unknown): string {
-  if (value === null) {
-    return 'null';
-  }
-  return Array.isArray(value) ? 'array' : typeof value;
 }
 
 /** A switch takes no value. */

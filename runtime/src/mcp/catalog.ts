@@ -10,9 +10,10 @@ import type {
 } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { Capability, JsonObject } from '../artifact/entry.ts';
+import { throughReference } from '../schema/keywords.ts';
 import { underDev } from './dev.ts';
 
-export const appMimeType = 'text/html;profile=mcp-app';
+const appMimeType = 'text/html;profile=mcp-app';
 
 export interface Catalog {
   readonly serverInfo: Implementation;
@@ -104,13 +105,10 @@ export function listedOutputSchema({ outputSchema }: Capability): JsonObject | u
 
 function isObjectSchema(schema: JsonObject, root: JsonObject): boolean {
   const branches = (schema.oneOf ?? schema.anyOf ?? schema.allOf) as JsonObject[] | undefined;
-  return branches?.every((branch) => isObjectSchema(branch, root)) ?? defined(schema, root).type === 'object';
-}
-
-/** Looks through a reference to `$defs`, which is what zod writes for a schema with an id. */
-function defined(schema: JsonObject, root: JsonObject): JsonObject {
-  const name = typeof schema.$ref === 'string' ? schema.$ref.replace('#/$defs/', '') : '';
-  return { ...(root.$defs as Record<string, JsonObject> | undefined)?.[name], ...schema };
+  return (
+    branches?.every((branch) => isObjectSchema(branch, root)) ??
+    throughReference(schema, root).type === 'object'
+  );
 }
 
 export interface Argument {
@@ -121,10 +119,10 @@ export interface Argument {
 
 /** The top-level properties of a route's input. */
 export function argumentsOf({ inputSchema = {} }: Capability): Argument[] {
-  const input = defined(inputSchema, inputSchema);
+  const input = throughReference(inputSchema, inputSchema);
   return Object.entries((input.properties ?? {}) as Record<string, JsonObject>).map(([name, schema]) => ({
     name,
-    schema: defined(schema, inputSchema),
+    schema: throughReference(schema, inputSchema),
     required: (input.required as string[] | undefined)?.includes(name) ?? false,
   }));
 }

@@ -51,16 +51,25 @@ export interface Keywords {
 
 /** Follows a JSON Pointer, an anchor or an `$id` within one schema. Nothing is ever fetched. */
 export function resolveReference(root: Keywords, reference: string): Subschema {
-  const found = /^#(\/|$)/.test(reference) ? followPointer(root, reference) : findNamed(root, reference);
+  const found = /^#(\/|$)/.test(reference)
+    ? followPointer(root, decodeURIComponent(reference))
+    : findNamed(root, reference);
   if (found === undefined) {
     throw new Error(`the schema refers to ${reference}, which is not part of it`);
   }
   return found as Subschema;
 }
 
-function followPointer(root: Keywords, pointer: string): unknown {
+/** A schema with the keywords of the one that its `$ref` points to. zod writes one for a schema with an id. */
+export function throughReference<Schema extends { $ref?: unknown }>(schema: Schema, root: object): Schema {
+  return typeof schema.$ref === 'string'
+    ? { ...(followPointer(root, schema.$ref) as object), ...schema }
+    : schema;
+}
+
+function followPointer(root: object, pointer: string): unknown {
   let node: unknown = root;
-  for (const step of decodeURIComponent(pointer).split('/').slice(1)) {
+  for (const step of pointer.split('/').slice(1)) {
     node = (node as Record<string, unknown> | undefined)?.[step.replaceAll('~1', '/').replaceAll('~0', '~')];
   }
   return node;

@@ -23,7 +23,8 @@ export function* scalarProblems(schema: Keywords, value: unknown): Generator<str
   }
 }
 
-function typeOf(value: unknown): string {
+/** The name that JSON Schema has for the type of a value. */
+export function typeOf(value: unknown): string {
   if (value === null) {
     return 'null';
   }

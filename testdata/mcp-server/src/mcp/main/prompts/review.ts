@@ -2,10 +2,13 @@ import { z } from 'zod';
 
 export const config = { description: 'Reviews a book.' } satisfies PromptConfig;
 
-export const inputSchema = z.object({
-  tone: z.enum(['kind', 'keen', 'harsh']).describe('How to put it.'),
-  words: z.number().default(100),
-});
+// The id makes the schema a reference, in which the slash is escaped.
+export const inputSchema = z
+  .object({
+    tone: z.enum(['kind', 'keen', 'harsh']).describe('How to put it.'),
+    words: z.number().default(100),
+  })
+  .meta({ id: 'book/review' });
 
 export default ({ input }: PromptRouteProps<typeof inputSchema>) => ({
   messages: [
