@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -21,7 +22,7 @@ import (
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	format         formatFlag
+	format         diag.Format
 	started        bool
 }
 
@@ -35,27 +36,50 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
+// markdown is the one format that changes have and diagnostics do not.
+const markdown diag.Format = "markdown"
+
+var (
+	diagnosticFormats = []string{string(diag.Text), string(diag.JSON), string(diag.GitHub)}
+	changeFormats     = []string{string(diag.Text), string(diag.JSON), string(markdown), string(diag.GitHub)}
+)
+
 // formatFlag is --format.
-type formatFlag diag.Format
+type formatFlag struct {
+	chosen  *diag.Format
+	choices []string
+}
 
-func (f *formatFlag) String() string { return string(*f) }
-func (f *formatFlag) Type() string   { return "text|json|github" }
+func (f formatFlag) String() string { return string(*f.chosen) }
+func (f formatFlag) Type() string   { return strings.Join(f.choices, "|") }
 
-func (f *formatFlag) Set(value string) error {
-	if !slices.Contains([]diag.Format{diag.Text, diag.JSON, diag.GitHub}, diag.Format(value)) {
-		return errors.New("use text, json or github")
+func (f formatFlag) Set(value string) error {
+	if !slices.Contains(f.choices, value) {
+		last := len(f.choices) - 1
+		return fmt.Errorf("use %s or %s", strings.Join(f.choices[:last], ", "), f.choices[last])
 	}
-	*f = formatFlag(value)
+	*f.chosen = diag.Format(value)
 	return nil
 }
 
+func addFormatChoice(command *cobra.Command, chosen *diag.Format, usage string, choices []string) {
+	command.Flags().Var(formatFlag{chosen, choices}, "format", usage)
+	completeFlag(command, "format", choices...)
+}
+
 func (a *app) addFormatFlag(command *cobra.Command) {
-	command.Flags().Var(&a.format, "format", "print diagnostics as text on stderr, or as data on stdout")
+	addFormatChoice(command, &a.format, "print diagnostics as text on stderr, or as data on stdout", diagnosticFormats)
+}
+
+// completeFlag has the shell offer a flag's values in place of file names.
+func completeFlag(command *cobra.Command, name string, values ...string) {
+	offer := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, offer))
 }
 
 // printsData reports whether stdout is taken by diagnostics.
 func (a *app) printsData() bool {
-	return a.format != "" && diag.Format(a.format) != diag.Text
+	return a.format != "" && a.format != diag.Text
 }
 
 // report prints the diagnostics of the project in dir, and fails if any is an error.
@@ -64,7 +88,7 @@ func (a *app) report(dir string, problems diag.List) error {
 	if a.printsData() {
 		to = a.stdout
 	}
-	options := diag.Options{Format: diag.Format(a.format), Color: colorful(to), Prefix: filepath.ToSlash(dir)}
+	options := diag.Options{Format: a.format, Color: colorful(to), Prefix: filepath.ToSlash(dir)}
 	if err := problems.Write(to, options); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/routec/routec/compiler/internal/assemble"
 	"github.com/routec/routec/compiler/internal/client"
 	"github.com/routec/routec/compiler/internal/graph"
+	"github.com/routec/routec/compiler/internal/hosts"
 	"github.com/routec/routec/compiler/internal/version"
 )
 
@@ -39,7 +40,8 @@ func callCommand(app *app) *cobra.Command {
 		Long:  "Start a built server, call one tool and print its result. JSON is the tool's input; - reads it from stdin.",
 		Example: `  routec call curator/inventory '{"root": "books"}'
   routec call --json curator/inspect - < input.json`,
-		Args: cobra.RangeArgs(1, 2),
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: call.complete,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := call.parse(args, app.stdin); err != nil {
 				return err
@@ -48,9 +50,30 @@ func callCommand(app *app) *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&call.out, "out", "dist", "the `directory` of the build")
-	command.Flags().StringVar(&call.target, "target", "", "call the copy built for this `host` (default: the first that has the tool)")
+	command.Flags().StringVar(&call.target, "target", "", "call the copy built for this `target` (default: the first that has the tool)")
 	command.Flags().BoolVar(&call.asJSON, "json", false, "print the whole MCP result")
+	completeFlag(command, "target", hosts.Names()...)
 	return command
+}
+
+// complete offers the tools of the last build.
+func (c *toolCall) complete(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	g, err := builtGraph(c.out)
+	if err != nil || len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return toolNames(g), cobra.ShellCompDirectiveNoFileComp
+}
+
+// toolNames lists each tool as SERVER/TOOL.
+func toolNames(g *graph.Graph) []string {
+	var names []string
+	for _, route := range g.Routes {
+		if name, isTool := strings.CutPrefix(route.ID, "tool:"); isTool {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (c *toolCall) parse(args []string, stdin io.Reader) (err error) {
@@ -78,16 +101,13 @@ func (c *toolCall) parse(args []string, stdin io.Reader) (err error) {
 // locate finds the server, and a target that has the tool.
 func (c *toolCall) locate(g *graph.Graph) (*graph.Server, string, error) {
 	server := g.Server(c.server)
-	var targets, known []string
+	var targets []string
 	if server != nil && server.Mode != convention.ModeRoutes {
 		targets = server.Targets // Only the server itself knows its tools.
 	}
 	for i := range g.Routes {
-		if name, isTool := strings.CutPrefix(g.Routes[i].ID, "tool:"); isTool {
-			known = append(known, name)
-			if name == c.server+"/"+c.tool {
-				targets = g.Capability(&g.Routes[i]).Targets
-			}
+		if g.Routes[i].ID == "tool:"+c.server+"/"+c.tool {
+			targets = g.Capability(&g.Routes[i]).Targets
 		}
 	}
 	switch {
@@ -99,7 +119,7 @@ func (c *toolCall) locate(g *graph.Graph) (*graph.Server, string, error) {
 		return nil, "", fmt.Errorf("%s/%s was built for %s, not for %s", c.server, c.tool, strings.Join(targets, ", "), c.target)
 	}
 	hint := "`routec inspect` lists the routes"
-	if meant, found := diag.Nearest(c.server+"/"+c.tool, known); found {
+	if meant, found := diag.Nearest(c.server+"/"+c.tool, toolNames(g)); found {
 		hint = "did you mean " + meant + "?"
 	}
 	return nil, "", fmt.Errorf("the build in %s has no tool %s/%s; %s", c.out, c.server, c.tool, hint)

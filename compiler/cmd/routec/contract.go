@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,23 +24,6 @@ func contractCommand(app *app) *cobra.Command {
 	}
 	command.AddCommand(snapshotCommand(app), contractCheckCommand(app), diffCommand(app))
 	return command
-}
-
-// markdown is the one format that changes have and diagnostics do not.
-const markdown diag.Format = "markdown"
-
-// changesFormat is --format, for a command that prints changes.
-type changesFormat diag.Format
-
-func (f *changesFormat) String() string { return string(*f) }
-func (f *changesFormat) Type() string   { return "text|json|markdown|github" }
-
-func (f *changesFormat) Set(value string) error {
-	if !slices.Contains([]diag.Format{diag.Text, diag.JSON, markdown, diag.GitHub}, diag.Format(value)) {
-		return errors.New("use text, json, markdown or github")
-	}
-	*f = changesFormat(value)
-	return nil
 }
 
 // compiledContract gives the contract of the sources in dir, and its file's bytes.
@@ -66,11 +48,12 @@ func readContract(file string) (*contract.Contract, []byte, error) {
 
 func snapshotCommand(app *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "snapshot [DIR]",
-		Short: "Write DIR/contract.json, to be committed",
-		Long:  "Write DIR/contract.json and print what changed. A file that already says the same keeps its formatting.",
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(_ *cobra.Command, args []string) error { return app.snapshot(projectDir(args)) },
+		Use:     "snapshot [DIR]",
+		Short:   "Write DIR/contract.json, to be committed",
+		Long:    "Write DIR/contract.json and print what changed. A file that already says the same keeps its formatting.",
+		Example: `  routec contract snapshot && git add contract.json`,
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return app.snapshot(projectDir(args)) },
 	}
 	app.addFormatFlag(command)
 	return command
@@ -106,7 +89,7 @@ func (a *app) snapshot(dir string) error {
 }
 
 func diffCommand(app *app) *cobra.Command {
-	var format changesFormat
+	var format diag.Format
 	command := &cobra.Command{
 		Use:     "diff OLD NEW",
 		Short:   "Classify the changes between two contract files",
@@ -114,10 +97,10 @@ func diffCommand(app *app) *cobra.Command {
 		Example: "  routec contract diff contract.json dist/contract.json --format json",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return app.contractDiff(args[0], args[1], diag.Format(format))
+			return app.contractDiff(args[0], args[1], format)
 		},
 	}
-	command.Flags().Var(&format, "format", "how to print the changes")
+	addFormatChoice(command, &format, "how to print the changes", changeFormats)
 	return command
 }
 

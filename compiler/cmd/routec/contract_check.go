@@ -20,7 +20,7 @@ const (
 // contractCheck is one use of `routec contract check`.
 type contractCheck struct {
 	dir, base, failOn, accept string
-	format                    changesFormat
+	format                    diag.Format
 }
 
 // verdict is what a check found, as --format json prints it.
@@ -63,13 +63,14 @@ func contractCheckCommand(app *app) *cobra.Command {
 	command.Flags().StringVar(&check.base, "base", "", "classify the changes since the merge base with this git `ref`")
 	command.Flags().StringVar(&check.failOn, "fail-on", "", "fail on this `class` of change since the base: widening or any")
 	command.Flags().StringVar(&check.accept, "accept", "", "pass exactly the reviewed changes that have this `digest`")
-	command.Flags().Var(&check.format, "format", "how to print the result")
+	addFormatChoice(command, &check.format, "how to print the result", changeFormats)
+	completeFlag(command, "fail-on", "widening", "any")
 	return command
 }
 
 func (a *app) checkContract(check contractCheck) error {
-	if diag.Format(check.format) != markdown {
-		a.format = formatFlag(check.format)
+	if check.format != markdown {
+		a.format = check.format
 	}
 	file := filepath.Join(check.dir, contract.File)
 	compiled, _, err := a.compiledContract(check.dir)
@@ -98,7 +99,7 @@ func (a *app) checkContract(check contractCheck) error {
 		}
 	}
 	v.OK = len(v.Diagnostics) == 0
-	if err := a.printVerdict(v, diag.Format(check.format), file, content); err != nil || v.OK {
+	if err := a.printVerdict(v, check.format, file, content); err != nil || v.OK {
 		return err
 	}
 	return errReported

@@ -51,6 +51,7 @@ func hookCommand(app *app) *cobra.Command {
 	command.Flags().StringVar(&run.host, "host", "", "answer this `host`: claude, codex or cursor (default: the first that has the hook)")
 	command.Flags().StringVar(&run.out, "out", "dist", "the `directory` of the build")
 	command.Flags().BoolVar(&run.printSample, "sample", false, "print the sample payload, and run nothing")
+	completeFlag(command, "host", "claude", "codex", "cursor")
 	return command
 }
 

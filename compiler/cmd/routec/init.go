@@ -66,7 +66,11 @@ func (a *app) scaffold(dir string, project scaffold.Project) error {
 	if project.Bazel != nil {
 		steps = bazelSteps
 	}
-	a.say("Wrote %s to %s:\n  %s\n", plural(len(written), "file"), dir, strings.Join(written, "\n  "))
+	if len(written) == 0 {
+		a.say("%s already has every file, so nothing was written.\n", dir)
+	} else {
+		a.say("Wrote %s to %s:\n  %s\n", plural(len(written), "file"), dir, strings.Join(written, "\n  "))
+	}
 	a.say("Next:\n  cd %s\n  npm install\n  %s", diag.ShellWord(dir), steps)
 	return nil
 }

@@ -6,10 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 
 	"github.com/routec/routec/compiler/internal/fixture"
 )
@@ -41,5 +43,15 @@ func listTools(ts *testscript.TestScript, _ bool, args []string) {
 	for tool, err := range session.Tools(context.Background(), nil) {
 		ts.Check(err)
 		fmt.Fprintln(ts.Stdout(), tool.Name)
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for commands := []*cobra.Command{rootCommand(&app{})}; len(commands) > 0; commands = commands[1:] {
+		command := commands[0]
+		if !strings.Contains(command.Example, command.CommandPath()) {
+			t.Errorf("%s has no example of its own", command.CommandPath())
+		}
+		commands = append(commands, command.Commands()...)
 	}
 }

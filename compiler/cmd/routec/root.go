@@ -10,8 +10,10 @@ func rootCommand(app *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "routec",
 		Short: "Compile route files into MCP servers, a CLI, scripts and agent-host plugins",
-		Example: `  routec build
-  routec call curator/inventory '{"root": "books"}'`,
+		Example: `  routec init my-tools && cd my-tools && npm install
+  routec build
+  routec call main/count '{"text": "one two three"}'
+  routec dev`,
 		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -30,7 +30,7 @@ func testCommand(app *app) *cobra.Command {
 		Example: `  routec test
   routec test tests/inspect.test.ts --name 'bad input'
   routec test -- --test-reporter=junit
-  routec test --harness .routec/test && npx rstest`,
+  routec test --harness node_modules/.routec && npx rstest`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			var flags []string
 			if dash := command.ArgsLenAtDash(); dash >= 0 {

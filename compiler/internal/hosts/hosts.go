@@ -73,3 +73,12 @@ func Named(name string) *Host {
 	}
 	return all[index]
 }
+
+// Names lists every target.
+func Names() []string {
+	var names []string
+	for _, host := range all {
+		names = append(names, host.Name)
+	}
+	return names
+}
