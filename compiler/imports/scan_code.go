@@ -65,7 +65,7 @@ func (s *scanner) code(nested bool) {
 		case c == '}' && nested && len(s.open) == floor:
 			s.pos++
 			return
-		case isWordByte(c) || c == '#':
+		case IsWordByte(c) || c == '#':
 			previous = s.word(previous)
 		case c == '"' || c == '\'':
 			s.skipString()
@@ -330,7 +330,7 @@ func (s *scanner) skipPast(end string) {
 
 func (s *scanner) readWord() []byte {
 	start := s.pos
-	for s.pos < len(s.src) && isWordByte(s.src[s.pos]) && (s.src[s.pos] != 0xc2 || !s.at("\u00a0")) {
+	for s.pos < len(s.src) && IsWordByte(s.src[s.pos]) && (s.src[s.pos] != 0xc2 || !s.at("\u00a0")) {
 		s.pos++
 	}
 	return s.src[start:s.pos]
@@ -352,6 +352,7 @@ func (s *scanner) eat(text string) bool {
 	return true
 }
 
-func isWordByte(c byte) bool {
+// IsWordByte reports whether c may be part of an identifier or a number. Every byte beyond ASCII counts.
+func IsWordByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '$' || c >= 0x80
 }

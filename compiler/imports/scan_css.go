@@ -20,7 +20,7 @@ func scanCSS(src []byte) []Import {
 				s.addCSS(src[start+1:s.pos-1], start)
 			}
 			wanted = false
-		case c == '@' || c == '-' || isWordByte(c):
+		case c == '@' || c == '-' || IsWordByte(c):
 			s.pos++
 			for len(s.readWord()) > 0 || s.eat("-") {
 				continue

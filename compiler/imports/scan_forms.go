@@ -270,7 +270,7 @@ func unescape(text []byte) string {
 // eatWord consumes word and the space after it, if it comes next.
 func (s *scanner) eatWord(word string) bool {
 	end := s.pos + len(word)
-	if !s.at(word) || end < len(s.src) && isWordByte(s.src[end]) {
+	if !s.at(word) || end < len(s.src) && IsWordByte(s.src[end]) {
 		return false
 	}
 	s.pos = end

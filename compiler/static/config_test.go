@@ -9,6 +9,7 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/fixture"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -48,7 +49,7 @@ func TestRouteKeys(t *testing.T) {
 		{"provider", `{ lifetime: 'forever' }`, "invalid-value 'forever'", "'request' or 'process'"},
 	} {
 		config, problems := routeConfig(c.kind, "export const config = "+c.config)
-		if blamed(problems) != c.want || c.hint != "" && !strings.Contains(problems.Sorted()[0].Hint, c.hint) {
+		if fixture.Blamed(problems.Sorted()) != c.want || c.hint != "" && !strings.Contains(problems.Sorted()[0].Hint, c.hint) {
 			t.Errorf("%s: want %q with hint %q, got\n%v", c.config, c.want, c.hint, problems)
 		}
 		if c.want == "" && len(config.Values) == 0 {
@@ -141,8 +142,8 @@ func TestRootConfigMistakes(t *testing.T) {
 		server("requiredEnv: ['K'], env: { K: 'v' }"):                 "invalid-value 'v'",
 		server("targets: ['codex']"):                                  "invalid-value ['codex']",
 	} {
-		if _, problems := rootConfig(keys); blamed(problems) != want {
-			t.Errorf("%s\ngot %q, want %q", keys, blamed(problems), want)
+		if _, problems := rootConfig(keys); fixture.Blamed(problems.Sorted()) != want {
+			t.Errorf("%s\ngot %q, want %q", keys, fixture.Blamed(problems.Sorted()), want)
 		}
 	}
 }
@@ -161,7 +162,7 @@ func TestRootConfigFiles(t *testing.T) {
 			files[convention.ConfigFile] = &fstest.MapFile{Data: []byte(c.config)}
 		}
 		config, problems := static.NewReader(imports.NewResolver(files, ".")).RootConfig()
-		got := blamed(problems)
+		got := fixture.Blamed(problems.Sorted())
 		if config != nil {
 			got = config.Plugin.Version + " " + strings.Join(config.Targets, ",")
 		}

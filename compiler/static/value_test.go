@@ -13,6 +13,7 @@ import (
 
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/fixture"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -72,19 +73,6 @@ func evaluate(t testing.TB, source string) (*static.Value, diag.List) {
 	}
 	evaluation, problems := opened.Evaluate("v")
 	return evaluation.Value, problems
-}
-
-// blamed gives each diagnostic's code and the text that it underlines.
-func blamed(problems diag.List) string {
-	var lines []string
-	for _, d := range problems.Sorted() {
-		text := ""
-		if start := d.Column - 1 - d.Skipped; d.Line > 0 {
-			text = string([]rune(d.LineText)[start : start+d.Length])
-		}
-		lines = append(lines, strings.TrimSpace(string(d.Code)+" "+text))
-	}
-	return strings.Join(lines, "; ")
 }
 
 func TestStaticValues(t *testing.T) {
@@ -148,8 +136,8 @@ func TestDynamicValuesAreBlamedExactly(t *testing.T) {
 		`import { a } from './none'; export const v = a`:                             `unresolved-import './none'`,
 		`export const v = { a: 1 ;`:                                                  `syntax-error ;`,
 	} {
-		if _, problems := evaluate(t, source); blamed(problems) != want {
-			t.Errorf("%s\ngot %q, want %q", source, blamed(problems), want)
+		if _, problems := evaluate(t, source); fixture.Blamed(problems.Sorted()) != want {
+			t.Errorf("%s\ngot %q, want %q", source, fixture.Blamed(problems.Sorted()), want)
 		}
 	}
 }

@@ -25,7 +25,7 @@ import (
 var engines = analyze.NewEngines()
 
 func resolverOf(dir string) *imports.Resolver {
-	return imports.NewResolver(os.DirFS("/"), fixture.InRoot(dir))
+	return imports.NewResolver(os.DirFS("/"), strings.TrimPrefix(dir, "/"))
 }
 
 func analyzerOf(dir string) *analyze.Analyzer { return engines.Analyzer(resolverOf(dir)) }
@@ -54,19 +54,6 @@ func without(problems diag.List, code diag.Code) diag.List {
 	return slices.DeleteFunc(slices.Clone(problems), func(d diag.Diagnostic) bool { return d.Code == code })
 }
 
-// blamed gives each diagnostic's code and the text that it underlines.
-func blamed(problems diag.List) string {
-	var lines []string
-	for _, d := range problems {
-		text := ""
-		if start := d.Column - 1 - d.Skipped; d.Line > 0 {
-			text = string([]rune(d.LineText)[start : start+d.Length])
-		}
-		lines = append(lines, strings.TrimSpace(string(d.Code)+" "+text))
-	}
-	return strings.Join(lines, "; ")
-}
-
 func TestExports(t *testing.T) {
 	const handler = "export default () => 1; "
 	for _, c := range []struct {
@@ -92,7 +79,7 @@ func TestExports(t *testing.T) {
 		{"app", "export const config = { template: 'page.html' }", "missing-template 'page.html'"},
 	} {
 		analyzer := inMemory(map[string]string{"r.ts": c.source, "other.ts": handler + "export function main() {}"})
-		if got := analyzer.Route(convention.Route{ID: "x", Kind: c.kind, Source: "r.ts"}); blamed(got.Diagnostics) != c.want {
+		if got := analyzer.Route(convention.Route{ID: "x", Kind: c.kind, Source: "r.ts"}); fixture.Blamed(got.Diagnostics) != c.want {
 			t.Errorf("%s\nwant %q, got\n%v", c.source, c.want, got.Diagnostics)
 		}
 	}
@@ -196,7 +183,7 @@ func TestSkills(t *testing.T) {
 		"---\nname: tidy\nname: tidy\ndescription: d\n---\n":          "invalid-skill name: tidy",
 		"---\nname: tidy\ndescription: d\nallowed_tools: Read\n---\n": "unknown-skill-key allowed_tools: Read",
 	} {
-		if got := blamed(analyse(text).Diagnostics); got != want {
+		if got := fixture.Blamed(analyse(text).Diagnostics); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

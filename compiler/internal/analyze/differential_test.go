@@ -33,10 +33,7 @@ func generate(random *rand.Rand, leaves []string, depth int) string {
 
 // underNode bundles the routes whole, with esbuild's own resolver, and has Node convert their schemas.
 func underNode(t *testing.T, dir string, routes []string) map[string][2]string {
-	node, err := exec.LookPath("node")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip("node is not installed")
-	}
+	node := fixture.Node(t)
 	entry := "import { z } from 'zod'; const all = {};\n" +
 		"const convert = (schema, io) => schema ? JSON.stringify(z.toJSONSchema(schema, { io })) : '';\n"
 	for _, route := range routes {

@@ -94,8 +94,8 @@ func TestNoSilentWrongSchema(t *testing.T) {
 	analyzer := analyzerOf(routesOf(t, hazardFiles, sources))
 	for i, c := range cases {
 		got := analyzer.Route(tool(fmt.Sprintf("r%d.tsx", i)))
-		if blamed(got.Diagnostics) != c[1] || got.InputSchema != nil {
-			t.Errorf("%s\nwant %q, got %q %s\n%v", c[0], c[1], blamed(got.Diagnostics), got.InputSchema, got.Diagnostics)
+		if fixture.Blamed(got.Diagnostics) != c[1] || got.InputSchema != nil {
+			t.Errorf("%s\nwant %q, got %q %s\n%v", c[0], c[1], fixture.Blamed(got.Diagnostics), got.InputSchema, got.Diagnostics)
 		}
 	}
 }
@@ -110,7 +110,7 @@ export const inputSchema = z.union([named, z.union([named, z.object({ b: z.null(
 		route.Kind = kind
 		got := analyzer.Route(route)
 		input, _ := analyze.ReadInput(got.InputSchema)
-		if blamed(got.Diagnostics) != want || (len(input.Properties) == 2) != (kind == convention.CLI) {
+		if fixture.Blamed(got.Diagnostics) != want || (len(input.Properties) == 2) != (kind == convention.CLI) {
 			t.Errorf("%s: want %q, got %s\n%v", kind, want, got.InputSchema, got.Diagnostics)
 		}
 	}

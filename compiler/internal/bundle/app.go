@@ -76,14 +76,14 @@ func appRequest(project *imports.Resolver, plan graph.Plan) link.Request {
 }
 
 func appSource(plan graph.Plan) string {
-	source, module := "", literal("./"+plan.Routes[0].Source)
+	source, module := "", output.JSString("./"+plan.Routes[0].Source)
 	if !plan.Page.OwnConnection {
-		source = fmt.Sprintf("import %s;\n", literal(pagePath))
+		source = fmt.Sprintf("import %s;\n", output.JSString(pagePath))
 	}
 	if !plan.Page.Mount {
 		return source + fmt.Sprintf("import %s;\n", module)
 	}
-	return source + fmt.Sprintf("import Component from %s;\nimport { mount } from %s;\n\nmount(Component);\n", module, literal(link.RuntimePrefix+"app/mount.ts"))
+	return source + fmt.Sprintf("import Component from %s;\nimport { mount } from %s;\n\nmount(Component);\n", module, output.JSString(link.RuntimePrefix+"app/mount.ts"))
 }
 
 // pageSource hands the runtime its PageTable. That goes as JSON text, in which a key such as __proto__ is only a key.
@@ -91,5 +91,5 @@ func pageSource(plan graph.Plan) string {
 	table, _ := json.Marshal(map[string]any{ // A plan came from JSON.
 		"server": plan.Page.Server, "name": plan.Page.Name, "hash": plan.Routes[0].Hash, "views": plan.Page.Views,
 	})
-	return fmt.Sprintf("import { open } from %s;\n\nopen(JSON.parse(%s));\n", literal(link.RuntimePrefix+"app/page.ts"), literal(string(table)))
+	return fmt.Sprintf("import { open } from %s;\n\nopen(JSON.parse(%s));\n", output.JSString(link.RuntimePrefix+"app/page.ts"), output.JSString(string(table)))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/link"
+	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/runtime"
 )
 
@@ -38,7 +39,7 @@ func gathered(plan graph.Plan) map[string]string {
 	for first, followers := range loadedAfter[plan.Surface] {
 		for _, name := range followers {
 			if source, err := fs.ReadFile(runtime.Sources(), name); err == nil {
-				files[link.RuntimePrefix+name] = string(source) + "import " + literal(link.RuntimePrefix+first) + ";\n"
+				files[link.RuntimePrefix+name] = string(source) + "import " + output.JSString(link.RuntimePrefix+first) + ";\n"
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/link"
+	"github.com/routec/routec/compiler/internal/output"
 )
 
 // entryPath is the generated entry's virtual path. It lies in the project's directory, so that it
@@ -42,7 +43,7 @@ func entrySource(plan graph.Plan) string {
 		main = "/custom.ts"
 	}
 	return fmt.Sprintf("#!/usr/bin/env node\nimport { start } from %s;\n\nstart(%s);\n",
-		literal(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), entryObject(plan))
+		output.JSString(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), entryObject(plan))
 }
 
 // entryRoute is the runtime's EntryRoute.
@@ -59,12 +60,12 @@ func entryObject(plan graph.Plan) string {
 	var cases, out strings.Builder
 	for _, route := range plan.Routes {
 		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When, FailsClosed: route.FailsClosed}
-		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", literal(route.ID), literal("./"+route.Source))
+		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", output.JSString(route.ID), output.JSString("./"+route.Source))
 	}
 	table, _ := json.Marshal(routes) // Strings and booleans always encode.
 	// The entry wants its real URL, and locationNames would replace a plain import.meta.url.
-	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n", literal(plan.Entry))
-	fmt.Fprintf(&out, "  routes: JSON.parse(%s),\n", literal(string(table)))
+	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n", output.JSString(plan.Entry))
+	fmt.Fprintf(&out, "  routes: JSON.parse(%s),\n", output.JSString(string(table)))
 	fmt.Fprintf(&out, "  load(id) {\n    switch (id) {\n%s    }\n  },\n", cases.String())
 	out.WriteString("  untracked: false,\n")
 	if plan.JSX {
@@ -77,11 +78,5 @@ func entryObject(plan graph.Plan) string {
 }
 
 func loader(specifier string) string {
-	return "() => import(" + literal(specifier) + ")"
-}
-
-// literal is text as a JavaScript string.
-func literal(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return string(quoted)
+	return "() => import(" + output.JSString(specifier) + ")"
 }

@@ -55,7 +55,7 @@ func (l *locations) rewrite(m imports.Module, src []byte) []byte {
 		l.asked.Store(m.Path, true)
 	}
 	href := func(name string) string {
-		return fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", literal((&url.URL{Path: name}).EscapedPath()))
+		return fmt.Sprintf("/*@__PURE__*/__routecUrl(%s)", output.JSString((&url.URL{Path: name}).EscapedPath()))
 	}
 	variables := fmt.Sprintf("var __routecHref=%[1]s,__routecFile=/*@__PURE__*/__routecPath(%[1]s),__routecDir=/*@__PURE__*/__routecPath(%[2]s);",
 		href(m.Path), href(path.Dir(m.Path)))

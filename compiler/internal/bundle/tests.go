@@ -121,7 +121,7 @@ var importForEffect = regexp.MustCompile(`^\s*import\s*['"]`)
 // after every module that the test shares with a route, whatever order they were written in.
 func startSource(project *imports.Resolver, test imports.Module) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "import %s;\n", literal(link.RuntimePrefix+"harness/capture.ts"))
+	fmt.Fprintf(&out, "import %s;\n", output.JSString(link.RuntimePrefix+"harness/capture.ts"))
 	file, _ := project.Imports(test) // The linker reports what is wrong with the file.
 	for _, imported := range file.Imports {
 		found, err := project.Resolve(test, imported.Specifier, imports.Options{})
@@ -131,19 +131,19 @@ func startSource(project *imports.Resolver, test imports.Module) string {
 		// This module lies in the project's directory, from where the test's specifier may mean something else.
 		for _, specifier := range []string{imported.Specifier, "./" + found.Module.Path} {
 			if same, err := project.Resolve(imports.Module{}, specifier, imports.Options{}); err == nil && same.Module.File == found.Module.File {
-				fmt.Fprintf(&out, "await import(%s);\n", literal(specifier))
+				fmt.Fprintf(&out, "await import(%s);\n", output.JSString(specifier))
 				break
 			}
 		}
 	}
-	return out.String() + fmt.Sprintf("await import(%s);\n", literal("./"+test.Path))
+	return out.String() + fmt.Sprintf("await import(%s);\n", output.JSString("./"+test.Path))
 }
 
 // harnessSource hands the runtime its Project: the very tables that the entries start with.
 func harnessSource(project *imports.Resolver, suite Suite) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "import { register } from %s;\nexport * from %s;\n\n",
-		literal(link.RuntimePrefix+"harness/project.ts"), literal(link.RuntimePrefix+"modules/test.ts"))
+		output.JSString(link.RuntimePrefix+"harness/project.ts"), output.JSString(link.RuntimePrefix+"modules/test.ts"))
 	targets, _ := json.Marshal(suite.Targets) // Strings always encode.
 	fmt.Fprintf(&out, "register({\ntargets: %s,\nentries: [\n", targets)
 	for _, plan := range suite.Plans {

@@ -13,6 +13,7 @@ import (
 	"github.com/grafana/sobek/parser"
 
 	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/imports"
 )
 
 // Start is the offset in its module's Code at which a node begins.
@@ -169,15 +170,11 @@ func indexWord(text, name string) int {
 			return 0
 		}
 		start, end := from+i, from+i+len(name)
-		if (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end])) {
+		if (start == 0 || !imports.IsWordByte(text[start-1])) && (end == len(text) || !imports.IsWordByte(text[end])) {
 			return start
 		}
 		from = end
 	}
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= utf8.RuneSelf
 }
 
 func (m *Module) unparsed(err error) diag.Diagnostic {

@@ -11,6 +11,7 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/internal/contract"
+	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -51,7 +52,7 @@ func (b *builder) checkPackage(name string, declared contract.Contribution, firs
 	if slices.Contains(b.Config.Allow, wanted) {
 		return
 	}
-	line := fmt.Sprintf("{ package: %s, digest: '%s' },", strings.ReplaceAll(literal(name), `"`, "'"), wanted.Digest)
+	line := fmt.Sprintf("{ package: %s, digest: '%s' },", strings.ReplaceAll(output.JSString(name), `"`, "'"), wanted.Digest)
 	list := func(earlier contract.Contribution) string {
 		return strings.TrimSuffix(declared.Since(earlier).Text(false), "\n")
 	}

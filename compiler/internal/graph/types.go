@@ -1,12 +1,12 @@
 package graph
 
 import (
-	"encoding/json"
 	"fmt"
 	"path"
 	"strings"
 
 	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/output"
 )
 
 // Types gives the declarations that tie route ids and provider keys to their modules' types.
@@ -17,9 +17,9 @@ func Types(routes []convention.Route, toProject string) []byte {
 		module := moduleType(toProject, route.Source)
 		switch route.Kind {
 		case convention.Tool, convention.Resource, convention.Prompt, convention.CLI, convention.Script, convention.Event:
-			fmt.Fprintf(&callable, "  %s: AgentBundleRoute<%s>;\n", literal(route.ID), module)
+			fmt.Fprintf(&callable, "  %s: AgentBundleRoute<%s>;\n", output.JSString(route.ID), module)
 		case convention.Provider:
-			fmt.Fprintf(&providers, "  %s: AgentBundleProvider<%s>;\n", literal(convention.ProviderKey(route.Name)), module)
+			fmt.Fprintf(&providers, "  %s: AgentBundleProvider<%s>;\n", output.JSString(convention.ProviderKey(route.Name)), module)
 		case convention.State:
 			fmt.Fprintf(&state, "  module: %s;\n", module)
 		}
@@ -49,10 +49,5 @@ func moduleType(toProject, source string) string {
 	if !strings.HasPrefix(specifier, "../") {
 		specifier = "./" + specifier
 	}
-	return "typeof import(" + literal(specifier) + ")"
-}
-
-func literal(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return string(quoted)
+	return "typeof import(" + output.JSString(specifier) + ")"
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/fixture"
 	"github.com/routec/routec/compiler/internal/link"
 )
 
@@ -56,16 +57,14 @@ func contents(result link.Result) map[string]string {
 
 func run(t *testing.T, result link.Result) string {
 	t.Helper()
-	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("node is not on PATH")
-	}
+	node := fixture.Node(t)
 	dir := t.TempDir()
 	for _, output := range result.Outputs {
 		if err := os.WriteFile(filepath.Join(dir, output.Path), output.Contents, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	printed, err := exec.Command("node", filepath.Join(dir, "entry.mjs")).CombinedOutput()
+	printed, err := exec.Command(node, filepath.Join(dir, "entry.mjs")).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}

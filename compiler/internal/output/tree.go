@@ -117,3 +117,9 @@ func JSON(value any) ([]byte, error) {
 	err := encoder.Encode(value)
 	return out.Bytes(), err
 }
+
+// JSString is text as a JavaScript string, for generated code.
+func JSString(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted)
+}
