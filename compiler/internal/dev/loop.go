@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -106,6 +107,8 @@ func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
 			close(before.Next)
 			report(before, after)
 		}
+		// Collecting now, while nobody waits, spares the next rebuild a collection.
+		go runtime.GC()
 		changed = l.watcher.Wait(ctx)
 	}
 }

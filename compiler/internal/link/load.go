@@ -29,7 +29,7 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	isCode := imports.IsCode(m.Path) && args.With["type"] == ""
 	if m.File != "" && isCode {
-		src = b.expandPatterns(m, src)
+		src = b.expanded(m, src)
 	}
 	if m.File != "" && b.Rewrite != nil {
 		src = b.Rewrite(m, src)

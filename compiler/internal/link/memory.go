@@ -1,9 +1,13 @@
 package link
 
 import (
+	"bytes"
 	"reflect"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/routec/routec/compiler/imports"
 )
 
 // A Memory keeps esbuild's parse of each module from one build of an entry to
@@ -14,6 +18,8 @@ type Memory struct {
 	context api.BuildContext
 	options api.BuildOptions // without plugins
 	current *build
+	// plain holds the text of each npm module that has no computed import, by file.
+	plain sync.Map
 }
 
 // Close frees what it holds.
@@ -22,6 +28,21 @@ func (m *Memory) Close() {
 		m.context.Dispose()
 		m.context = nil
 	}
+}
+
+// expanded is expandPatterns, without scanning again an npm module in which it found nothing.
+func (b *build) expanded(m imports.Module, src []byte) []byte {
+	if b.Memory == nil || m.Package == nil {
+		return b.expandPatterns(m, src)
+	}
+	if known, found := b.Memory.plain.Load(m.File); found && bytes.Equal(known.([]byte), src) {
+		return src
+	}
+	expanded := b.expandPatterns(m, src)
+	if len(expanded) == len(src) {
+		b.Memory.plain.Store(m.File, src)
+	}
+	return expanded
 }
 
 func (b *build) run() api.BuildResult {

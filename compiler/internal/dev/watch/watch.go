@@ -19,7 +19,7 @@ import (
 
 const (
 	// quiet is how long events must pause before a look: enough for the steps of an editor's atomic save.
-	quiet = 10 * time.Millisecond
+	quiet = 5 * time.Millisecond
 	// longestBurst keeps a file that is written without pause, such as a log, from putting a look off.
 	longestBurst = 300 * time.Millisecond
 	// pollEvery covers node_modules, file systems with no events, and the system's limit on watches.

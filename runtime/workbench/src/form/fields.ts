@@ -103,7 +103,9 @@ function objectField(schema: Schema, value: unknown, { root, depth }: Place): Fi
   const members = Object.entries(schema.properties ?? {}).map(([name, member]) => {
     const required = schema.required?.includes(name) ?? false;
     const field = fieldOf(member, given.get(name), { root, name, required, depth: depth + 1 });
-    const { description } = resolve(member, root);
+    const { description, const: fixed } = resolve(member, root);
+    // The chooser of a union has already set it.
+    const isTag = depth > 0 && required && fixed !== undefined;
     const hint = description ? h('p.hint', { id: newId() }, description) : undefined;
     field.element.id = newId();
     field.element.ariaDescribedByElements = hint ? [hint] : null;
@@ -114,7 +116,7 @@ function objectField(schema: Schema, value: unknown, { root, depth }: Place): Fi
       h('span.type', null, describe(member, root)),
       required && h('span.required', null, 'required'),
     );
-    return { name, field, row: h('div.field', null, label, field.element, hint) };
+    return { name, field, row: h('div.field', { hidden: isTag }, label, field.element, hint) };
   });
   const rows = members.map(({ row }) => row);
   return {

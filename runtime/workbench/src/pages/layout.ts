@@ -53,7 +53,8 @@ class Column {
 export function layOut(build: Build, shown: Route[]): Columns {
   const sourcesOf = (route: Route) => build.sources[route.id] ?? [route.source];
   const ids = new Set(shown.map(({ id }) => id));
-  const holders = build.entries.filter((entry) => entry.routes.some((id) => ids.has(id)));
+  const showsAll = shown.length === build.graph.routes.length;
+  const holders = build.entries.filter((entry) => showsAll || entry.routes.some((id) => ids.has(id)));
   const sources = new Column(shown.flatMap(sourcesOf), build.edit.sources);
   const routes = new Column([...ids], build.edit.routes);
   const entries = new Column(
@@ -71,8 +72,9 @@ export function layOut(build: Build, shown: Route[]): Columns {
     }
   }
   for (const entry of holders) {
+    const node = entries.nodeOf(entry.name, folderOf(entry.name));
     for (const id of entry.routes.filter((held) => ids.has(held))) {
-      link(nodes.get(id) as GraphNode, entries.nodeOf(entry.name, folderOf(entry.name)));
+      link(nodes.get(id) as GraphNode, node);
     }
   }
 
@@ -98,7 +100,9 @@ function link(from: GraphNode, to: GraphNode): void {
 function besideNeighbours(column: GraphNode[], rows: number): GraphNode[] {
   for (const node of column) {
     const neighbours = [...node.inputs, ...node.outputs];
-    node.row = neighbours.reduce((sum, { row }) => sum + row, 0) / neighbours.length;
+    // A hook that only keeps the lineage has no route, and goes last.
+    node.row =
+      neighbours.length === 0 ? rows : neighbours.reduce((sum, { row }) => sum + row, 0) / neighbours.length;
   }
   let next = 0;
   for (const [index, node] of column.sort((a, b) => a.row - b.row).entries()) {
