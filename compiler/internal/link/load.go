@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -99,6 +100,9 @@ func (b *build) loader(name, attribute string) api.Loader {
 // disk for them. The function's name is as long as the keyword it replaces, so
 // positions hold.
 func (b *build) expandPatterns(m imports.Module, src []byte) []byte {
+	if m.Package != nil && !callsLoader(src) {
+		return src
+	}
 	file, problems := b.resolver.Imports(m)
 	if m.Package == nil {
 		b.report(problems...)
@@ -122,6 +126,20 @@ func (b *build) expandPatterns(m imports.Module, src []byte) []byte {
 		src = append(src, "throw new Error(`Cannot find module ${path}`);\n}\n"...)
 	}
 	return src
+}
+
+// callsLoader reports whether an import() or a require() may be in the text. Most files of
+// a package have neither, and this is much quicker than a scan.
+func callsLoader(src []byte) bool {
+	for _, keyword := range []string{"import", "require"} {
+		for _, after := range bytes.Split(src, []byte(keyword))[1:] {
+			// A slash may start a comment before the bracket.
+			if next := bytes.TrimSpace(after); len(next) > 0 && (next[0] == '(' || next[0] == '/') {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // applySettings honours the module's own tsconfig.json. esbuild takes only one
