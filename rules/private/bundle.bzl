@@ -17,9 +17,8 @@ def _bundle_impl(ctx):
     graph = build_graph(ctx, routes, entries.keys())
     bundles = [bundle_entry(ctx, name, graph.plans[name], entries[name]) for name in sorted(entries)]
     hosts = {host: assemble_host(ctx, host, graph, bundles, skills) for host in ctx.attr.targets}
-    outputs = [graph.graph, graph.contract, graph.types] + hosts.values()
-    provenance = attest(ctx, graph, bundles, outputs)
-    dist = outputs + [provenance]
+    provenance = attest(ctx, graph, bundles, hosts.values())
+    dist = [graph.graph, graph.contract, graph.types] + [host.directory for host in hosts.values()] + [provenance]
 
     script, runfiles = _runner(ctx, graph.graph, dist)
     return [
@@ -31,7 +30,7 @@ def _bundle_impl(ctx):
             graph = [graph.graph],
             provenance = [provenance],
             types = [graph.types],
-            **{host: [directory] for host, directory in hosts.items()}
+            **{name: [host.directory] for name, host in hosts.items()}
         ),
     ]
 

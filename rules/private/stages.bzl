@@ -87,39 +87,44 @@ def assemble_host(ctx, host, graph, bundles, skills):
       skills: list of SourcesInfo: the skills' folders.
 
     Returns:
-      The directory's File.
+      A struct of the Files directory, and digests, which lists what it holds.
     """
     directory = ctx.actions.declare_directory("{}/{}".format(ctx.label.name, host))
+    digests = _work_file(ctx, host + ".digests.json")
     args = _project_args(ctx, "assemble")
     args.add("host", host)
     args.add("graph", graph.graph)
     args.add("out", directory.path)
+    args.add("digests", digests)
     args.add_all(bundles, before_each = "bundle")
     inputs = depset([graph.graph] + bundles, transitive = [add_sources(args, skills, ctx.files.files)])
     params = _work_file(ctx, host + ".params")
-    run_stage(ctx, "RoutecAssemble", "Assembling %{{label}} for {}".format(host), args, inputs, [directory], params)
-    return directory
+    run_stage(ctx, "RoutecAssemble", "Assembling %{{label}} for {}".format(host), args, inputs, [directory, digests], params)
+    return struct(directory = directory, digests = digests)
 
-def attest(ctx, graph, bundles, outputs):
+def attest(ctx, graph, bundles, hosts):
     """Records what was built, and from what.
 
     Args:
       ctx: agent_bundle's context.
       graph: the result of build_graph.
       bundles: list of File: the results of bundle_entry.
-      outputs: list of File: all the other outputs.
+      hosts: the results of assemble_host.
 
     Returns:
       The statement's File.
     """
     statement = _dist_file(ctx, "provenance.intoto.json")
+    subjects = [graph.graph, graph.contract, graph.types]
+    digests = [host.digests for host in hosts]
     args = stage_args(ctx, "attest")
     args.add("graph", graph.graph)
     args.add("materials", graph.materials)
     args.add("out", statement)
     args.add_all(bundles, before_each = "bundle")
-    args.add_all(outputs, before_each = "subject", expand_directories = False)
-    inputs = depset([graph.materials] + bundles + outputs)
+    args.add_all(subjects, before_each = "subject")
+    args.add_all(digests, before_each = "digests")
+    inputs = depset([graph.materials] + bundles + subjects + digests)
     params = _work_file(ctx, "provenance.params")
     run_stage(ctx, "RoutecAttest", "Recording the provenance of %{label}", args, inputs, [statement], params)
     return statement

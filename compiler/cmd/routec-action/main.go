@@ -5,14 +5,21 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/routec/routec/compiler/internal/action"
 	"github.com/routec/routec/compiler/internal/action/worker"
 )
 
+// headroom is never touched, so it takes no memory. The collector counts it, and so runs seldom while
+// the heap is small, as it is between a worker's requests.
+const headroom = 128 << 20
+
 func main() {
+	ballast := make([]byte, headroom)
 	code, err := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "routec-action:", err)
 		code = 2

@@ -18,7 +18,7 @@ var arity = map[string]int{
 	"owns": 2, "uses": 2,
 	// Particular stages.
 	"id": 1, "source": 1, "host": 1, "overridden": 1, "graph": 1, "materials": 1, "bundle": 1, "subject": 1,
-	"committed": 1, "route": 3, "plan": 2,
+	"committed": 1, "digests": 1, "route": 3, "plan": 2,
 }
 
 // A request is one action's command line.

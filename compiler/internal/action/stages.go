@@ -1,13 +1,16 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
@@ -16,6 +19,7 @@ import (
 	"github.com/routec/routec/compiler/internal/assemble"
 	"github.com/routec/routec/compiler/internal/attest"
 	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/static"
@@ -87,18 +91,16 @@ func (runner *Runner) graph(r *request) (diag.List, error) {
 
 // readRoutes gives the routes in order of id, as `routec build` has them.
 func readRoutes(r *request) ([]declaredRoute, error) {
-	routes := make([]declaredRoute, len(r.facts["route"]))
-	for i, fact := range r.facts["route"] {
-		routes[i].label = fact[0]
+	routes, err := mapAll(r.facts["route"], func(fact []string) (declaredRoute, error) {
+		route := declaredRoute{label: fact[0]}
 		if fact[2] != "-" {
-			routes[i].entries = strings.Split(fact[2], ",")
+			route.entries = strings.Split(fact[2], ",")
 		}
-		if err := readJSON(fact[1], &routes[i].analysis); err != nil {
-			return nil, err
-		}
-	}
+		err := readJSON(fact[1], &route.analysis)
+		return route, err
+	})
 	slices.SortStableFunc(routes, func(a, b declaredRoute) int { return strings.Compare(a.analysis.ID, b.analysis.ID) })
-	return routes, nil
+	return routes, err
 }
 
 func writeGraph(r *request, result *graph.Result) error {
@@ -156,11 +158,13 @@ func (runner *Runner) assemble(r *request) (diag.List, error) {
 	if problems.HasErrors() {
 		return problems, nil
 	}
-	return problems, files.Write(r.value("out"))
+	subjects := output.Tree{}
+	subjects.Add(r.value("host"), files)
+	return problems, errors.Join(files.Write(r.value("out")), writeJSON(r.value("digests"), subjects.Digests()))
 }
 
 func (*Runner) attest(r *request) (diag.List, error) {
-	g, bundles, err := readBuilt(r)
+	g, bundles, err := readBuilt(r, bundle.PackedFacts)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +172,7 @@ func (*Runner) attest(r *request) (diag.List, error) {
 	if err := readJSON(r.value("materials"), &in.Materials); err != nil {
 		return nil, err
 	}
-	if in.Outputs, err = readSubjects(r.values("subject")); err != nil {
+	if in.Outputs, err = readSubjects(r); err != nil {
 		return nil, err
 	}
 	statement, err := attest.Statement(in)
@@ -178,52 +182,64 @@ func (*Runner) attest(r *request) (diag.List, error) {
 	return nil, os.WriteFile(r.value("out"), statement, 0o644)
 }
 
-// readSubjects reads the declared outputs one by one: their directory may still hold a host that is no longer a target.
-func readSubjects(subjects []string) (output.Tree, error) {
-	tree := output.Tree{}
-	for _, subject := range subjects {
-		info, err := os.Stat(subject)
+// readSubjects gives the digest of every output. Assembly has listed those of each host's directory,
+// so that neither Bazel nor this action has to go through its thousands of files again.
+func readSubjects(r *request) (map[string]string, error) {
+	sums := map[string]string{}
+	for _, name := range r.values("subject") {
+		data, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
-		dir, name := path.Split(subject)
-		if info.IsDir() {
-			var files output.Tree
-			files, err = output.Read(subject)
-			tree.Add(name, files)
-		} else {
-			tree[name], err = output.ReadFile(os.DirFS(dir), name)
-		}
-		if err != nil {
+		sums[path.Base(name)] = digest.Bytes(data)
+	}
+	for _, name := range r.values("digests") {
+		if err := readJSON(name, &sums); err != nil {
 			return nil, err
 		}
 	}
-	return tree, nil
+	return sums, nil
 }
 
-// readBuilt reads what the graph and bundle stages wrote.
-func readBuilt(r *request) (*graph.Graph, []bundle.Result, error) {
-	data, err := os.ReadFile(r.value("graph"))
-	if err != nil {
-		return nil, nil, err
-	}
-	g, err := graph.Parse(data)
-	if err != nil {
-		return nil, nil, err
-	}
-	var bundles []bundle.Result
-	for _, name := range r.values("bundle") {
-		packed, err := inputs.ReadArchive(name)
+// readBuilt reads what the graph and bundle stages wrote. If members are named, each bundle has only those.
+func readBuilt(r *request, members ...string) (*graph.Graph, []bundle.Result, error) {
+	var g *graph.Graph
+	var graphErr error
+	var parsing sync.WaitGroup
+	parsing.Go(func() { g, graphErr = readGraph(r.value("graph")) })
+	bundles, err := mapAll(r.values("bundle"), func(name string) (bundle.Result, error) {
+		packed, err := inputs.ReadArchive(name, members...)
 		if err != nil {
-			return nil, nil, err
+			return bundle.Result{}, err
 		}
-		result, err := bundle.Unpack(packed)
-		if err != nil {
-			return nil, nil, err
-		}
-		bundles = append(bundles, result)
+		return bundle.Unpack(packed)
+	})
+	parsing.Wait()
+	return g, bundles, errors.Join(graphErr, err)
+}
+
+func readGraph(name string) (*graph.Graph, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
 	}
-	return g, bundles, nil
+	return graph.Parse(data)
+}
+
+// mapAll converts items on every core. After an edit these actions run one by one, so the cores are free.
+func mapAll[In, Out any](items []In, convert func(In) (Out, error)) ([]Out, error) {
+	results, failures := make([]Out, len(items)), make([]error, len(items))
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		workers.Go(func() {
+			for i := first; i < len(items); i += cores {
+				results[i], failures[i] = convert(items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results, cmp.Or(failures...)
 }
 
 func readJSON(name string, value any) error {

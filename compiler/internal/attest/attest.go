@@ -2,10 +2,11 @@
 package attest
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/routec/routec/compiler/internal/bundle"
-	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/internal/version"
@@ -32,8 +33,8 @@ type Input struct {
 	Materials output.Materials
 	// Bundles need only their entries' names and their materials.
 	Bundles []bundle.Result
-	// Outputs is the whole artifact.
-	Outputs output.Tree
+	// Outputs has the SHA-256 of every file of the artifact, by path.
+	Outputs map[string]string
 }
 
 // Statement gives the contents of File.
@@ -56,9 +57,9 @@ func Statement(in Input) ([]byte, error) {
 		statement.Packages = append(statement.Packages, provenance.Package{Name: pkg.Name, Version: pkg.Version, License: pkg.License})
 	}
 	tracer := newTracer(in, materials)
-	for _, name := range in.Outputs.Paths() {
+	for _, name := range slices.Sorted(maps.Keys(in.Outputs)) {
 		if name != File {
-			statement.Outputs = append(statement.Outputs, tracer.trace(name, digest.Bytes(in.Outputs[name].Data)))
+			statement.Outputs = append(statement.Outputs, tracer.trace(name, in.Outputs[name]))
 		}
 	}
 	return statement.Encode()

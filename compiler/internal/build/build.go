@@ -123,7 +123,7 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 		return nil, problems, nil
 	}
 	statement, err := attest.Statement(attest.Input{
-		Builder: attest.CLI, Graph: graphed.Graph, Materials: graphed.Materials, Bundles: bundles, Outputs: files,
+		Builder: attest.CLI, Graph: graphed.Graph, Materials: graphed.Materials, Bundles: bundles, Outputs: files.Digests(),
 	})
 	if err != nil {
 		return nil, problems, err

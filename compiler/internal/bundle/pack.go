@@ -7,8 +7,8 @@ import (
 	"github.com/routec/routec/compiler/internal/output"
 )
 
-// packedFacts is where Pack keeps what is not a file. No target has a file by that name.
-const packedFacts = ".bundle.json"
+// PackedFacts is where Pack keeps what is not a file. No target has a file by that name.
+const PackedFacts = ".bundle.json"
 
 // Pack gives the result as files alone, which is how it passes from one Bazel action to the next.
 func (r Result) Pack() (output.Tree, error) {
@@ -21,7 +21,7 @@ func (r Result) Pack() (output.Tree, error) {
 		}
 	}
 	data, err := json.Marshal(facts)
-	tree[packedFacts] = output.File{Data: data}
+	tree[PackedFacts] = output.File{Data: data}
 	return tree, err
 }
 
@@ -34,12 +34,12 @@ type packed struct {
 // Unpack undoes Pack.
 func Unpack(tree output.Tree) (Result, error) {
 	var facts packed
-	if err := json.Unmarshal(tree[packedFacts].Data, &facts); err != nil {
-		return Result{}, fmt.Errorf("reading %s: %w", packedFacts, err)
+	if err := json.Unmarshal(tree[PackedFacts].Data, &facts); err != nil {
+		return Result{}, fmt.Errorf("reading %s: %w", PackedFacts, err)
 	}
 	facts.Files = output.Tree{}
 	for name, file := range tree {
-		if name != packedFacts {
+		if name != PackedFacts {
 			facts.Files[name] = output.File{Data: file.Data}
 		}
 	}

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
@@ -118,19 +119,17 @@ func (b *builder) hashRoutes() {
 
 // seal hashes the finished graph and writes its files.
 func (b *builder) seal() (output.Tree, error) {
-	var err error
-	if b.graph.Hash, err = digest.Canonical(b.graph); err != nil {
-		return nil, err
+	var graph, contract output.File
+	var graphErr, contractErr error
+	var writing sync.WaitGroup
+	declared := b.graph.Contract()
+	writing.Go(func() { contract.Data, contractErr = output.JSON(declared) })
+	if b.graph.Hash, graphErr = digest.Canonical(b.graph); graphErr == nil {
+		graph.Data, graphErr = output.JSON(b.graph)
 	}
-	files := output.Tree{TypesFile: {Data: Types(b.Tree.Routes, "..")}}
-	for name, value := range map[string]any{GraphFile: b.graph, ContractFile: b.graph.Contract()} {
-		data, err := output.JSON(value)
-		if err != nil {
-			return nil, err
-		}
-		files[name] = output.File{Data: data}
-	}
-	return files, nil
+	writing.Wait()
+	files := output.Tree{GraphFile: graph, ContractFile: contract, TypesFile: {Data: Types(b.Tree.Routes, "..")}}
+	return files, cmp.Or(graphErr, contractErr)
 }
 
 func (b *builder) report(d diag.Diagnostic) {

@@ -12,6 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/routec/routec/compiler/internal/digest"
 )
 
 // File is one output.
@@ -26,6 +28,15 @@ type Tree map[string]File
 // Paths lists the tree's files in order.
 func (t Tree) Paths() []string {
 	return slices.Sorted(maps.Keys(t))
+}
+
+// Digests gives the SHA-256 of each file, by path.
+func (t Tree) Digests() map[string]string {
+	sums := make(map[string]string, len(t))
+	for name, file := range t {
+		sums[name] = digest.Bytes(file.Data)
+	}
+	return sums
 }
 
 // Add puts every file of other under dir.

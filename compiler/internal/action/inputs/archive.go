@@ -5,8 +5,10 @@ import (
 	"bufio"
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/routec/routec/compiler/internal/output"
@@ -44,8 +46,8 @@ func WriteArchive(name string, paths []string, read func(path string) (output.Fi
 	return nil
 }
 
-// ReadArchive unpacks what WriteArchive wrote.
-func ReadArchive(name string) (output.Tree, error) {
+// ReadArchive unpacks what WriteArchive wrote: the members that are named, or all if none is.
+func ReadArchive(name string, only ...string) (output.Tree, error) {
 	archive, err := zip.OpenReader(name)
 	if err != nil {
 		return nil, err
@@ -53,9 +55,18 @@ func ReadArchive(name string) (output.Tree, error) {
 	defer archive.Close()
 	tree := output.Tree{}
 	for _, member := range archive.File {
-		if tree[member.Name], err = output.ReadFile(archive, member.Name); err != nil {
+		if only != nil && !slices.Contains(only, member.Name) {
+			continue
+		}
+		contents, err := member.OpenRaw()
+		if err != nil {
 			return nil, err
 		}
+		data := make([]byte, member.UncompressedSize64)
+		if _, err := io.ReadFull(contents, data); err != nil {
+			return nil, err
+		}
+		tree[member.Name] = output.File{Data: data, Executable: member.Mode()&0o100 != 0}
 	}
 	return tree, nil
 }
