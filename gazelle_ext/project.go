@@ -87,12 +87,24 @@ func (p *plan) readProject(project *project) {
 		}
 		return true
 	})
+	project.tests = p.runnable(project, project.tests)
 	project.config = config
 	project.tree, problems = convention.Discover(files, config.Layout)
 	project.report(problems...)
 	for _, found := range project.tree.Routes {
 		project.routes = append(project.routes, &route{Route: found, project: project})
 	}
+}
+
+// runnable keeps the tests that `routec test` would run, and so no copy in dist or in what git ignores.
+func (p *plan) runnable(project *project, tests []string) []string {
+	if len(tests) == 0 {
+		return nil
+	}
+	found, problems := convention.TestFiles(p.repo, project.dir)
+	project.report(problems...)
+	slices.Sort(found)
+	return slices.DeleteFunc(tests, func(test string) bool { return !contains(found, relative(project.dir, test)) })
 }
 
 // report records problems whose paths are relative to the project.
