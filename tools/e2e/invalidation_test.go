@@ -28,6 +28,9 @@ func TestInvalidation(t *testing.T) {
 		{"a shared module", func(w *workspace) {
 			w.replace("libs/text/index.ts", "toUpperCase", "toLowerCase")
 		}, append([]string{"Analyze add", "Analyze report", "Bundle mcp/notes", "Bundle scripts/report"}, lastStages...)},
+		{"a provider", func(w *workspace) {
+			w.replace("agents/notes/src/providers/clock.ts", "noon", "midnight")
+		}, append([]string{"Analyze clock", "Bundle hooks/tool-before", "Bundle mcp/notes", "Bundle mcp/search", "Bundle scripts/report"}, lastStages...)},
 		{"a route added", func(w *workspace) {
 			w.write(notesTools+"clear.ts", "export default () => 'cleared';\n")
 			w.gazelleEditsOnly(notesTools + "BUILD.bazel")

@@ -32,6 +32,10 @@ func TestPackageManagers(t *testing.T) {
 
 			w.in(manager).run(manager, "install", "--ignore-scripts")
 			w.wantSameAsCLI(manager + "/app")
+			// The checkout's node_modules, with its BUILD file and its links, changes nothing.
+			w.gazelle("-mode=diff")
+			w.wantActions(w.build(bundle))
+			w.bazel("build", "--nobuild", "//"+manager+"/...")
 		})
 	}
 }

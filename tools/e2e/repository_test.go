@@ -21,6 +21,8 @@ func TestRepository(t *testing.T) {
 	called := w.bazel("run", "//"+example+":bundle", "--", "call", "curator/inventory", `{"root": "`+library+`"}`)
 	w.wantText(called, `"books"`, `"title"`)
 
+	// The comparison below covers an App only while the example has one.
+	w.wantText(w.read("bazel-bin/"+example+"/bundle/portable/apps/curator/dashboard.html"), "<script")
 	w.run(cli(), "verify", "bazel-bin/"+example+"/bundle", "--source", example)
 	for _, config := range must(filepath.Glob(w.path("examples/*/agent-bundle.config.ts"))) {
 		w.wantSameAsCLI("examples/" + filepath.Base(filepath.Dir(config)))

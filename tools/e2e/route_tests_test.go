@@ -21,7 +21,7 @@ test('fails', () => {
 });
 `
 
-func TestRouteTests(t *testing.T) {
+func TestRouteTestsAndNodeFromALabel(t *testing.T) {
 	const dir, label = "agents/notes/tests/", "//agents/notes/tests:notes_test"
 	w := consumer(t)
 	w.write(dir+"notes.test.ts", notesTest)
@@ -32,6 +32,11 @@ func TestRouteTests(t *testing.T) {
 
 	w.wantText(w.bazelFails("test", "--test_output=all", label), "✔ adds", "✖ fails", dir+"notes.test.ts:14:9")
 	w.wantText(w.read("bazel-testlogs/"+dir+"notes_test/test.xml"), `<testcase name="adds"`)
-	passed := w.bazel("test", "--test_output=all", "--test_filter=adds", "--@routec//rules:node=//toolbox:node", sharedDiskCache, "--nocache_test_results", label)
+
+	// Setting this flag makes Bazel analyze everything again, and so does dropping it. So its two uses go together.
+	w.flags = append(w.flags, "--@routec//rules:node=//toolbox:node")
+	passed := w.bazel("test", "--test_output=all", "--test_filter=adds", "--nocache_test_results", label)
 	w.wantText(passed, "Node from a label", "✔ adds")
+	stdout, stderr, _ := w.try(bazelPath, w.commandLine("run", []string{notes, "--", "call", "search/find"})...)
+	w.wantText(stdout+stderr, "Node from a label", "found a page")
 }

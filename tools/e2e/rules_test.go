@@ -32,25 +32,19 @@ func TestConsumerBuildsAndCalls(t *testing.T) {
 
 	w.installInCheckout()
 	w.wantSameAsCLI("agents/notes")
+
+	// What an install, the types for editors and `routec build` leave in the checkout changes nothing.
+	w.bazel("run", notes, "--", "types")
+	w.wantText(w.read("agents/notes/routec-env.d.ts"), "declare module 'agent-bundle'", "tool:notes/add")
+	w.run(cli(), "build", "agents/notes")
+	w.gazelle("-mode=diff")
+	w.wantActions(w.build("//agents/..."))
 }
 
 func TestGeneratedSource(t *testing.T) {
 	w := consumer(t)
 	w.bazel("build", "//agents/stamper:bundle.portable")
 	w.wantText(w.run("node", "bazel-bin/agents/stamper/bundle/portable/scripts/stamp.mjs"), "GENERATED!")
-}
-
-func TestTypesForEditors(t *testing.T) {
-	w := consumer(t)
-	w.bazel("run", notes, "--", "types")
-	w.wantText(w.read("agents/notes/routec-env.d.ts"), "declare module 'agent-bundle'", "tool:notes/add")
-}
-
-func TestNodeFromALabel(t *testing.T) {
-	w := consumer(t)
-	args := w.commandLine("run", []string{"--@routec//rules:node=//toolbox:node", notes, "--", "call", "search/find"})
-	stdout, stderr, _ := w.try(bazelPath, args...)
-	w.wantText(stdout+stderr, "Node from a label", "found a page")
 }
 
 func TestOutputGroupsAndHostTargets(t *testing.T) {

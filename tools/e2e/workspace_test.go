@@ -21,8 +21,8 @@ import (
 type workspace struct {
 	testing.TB
 	dir string
-	// startup goes before each Bazel command, and flags after each that builds.
-	startup, flags []string
+	// flags go after each Bazel command that builds.
+	flags []string
 }
 
 // try runs a program in the workspace, and returns its standard output and its error output.
@@ -45,10 +45,15 @@ func (w *workspace) run(program string, args ...string) string {
 }
 
 func (w *workspace) commandLine(command string, args []string) []string {
-	if command == "shutdown" || command == "clean" {
-		return slices.Concat(w.startup, []string{command}, args)
+	var startup []string
+	// A test's server ends before Java's optimizing compiler has paid for itself. A benchmark times Bazel as it comes.
+	if _, timed := w.TB.(*testing.B); !timed {
+		startup = []string{"--host_jvm_args=-XX:TieredStopAtLevel=1"}
 	}
-	return slices.Concat(w.startup, []string{command, "--noshow_progress"}, w.flags, args)
+	if command == "shutdown" || command == "clean" {
+		return slices.Concat(startup, []string{command}, args)
+	}
+	return slices.Concat(startup, []string{command, "--noshow_progress"}, w.flags, args)
 }
 
 func (w *workspace) bazel(command string, args ...string) string {
@@ -89,7 +94,7 @@ func (s spawn) String() string {
 		_, entry, _ := strings.Cut(out, ".work/")
 		return stage + " " + strings.TrimSuffix(entry, ".zip")
 	case "Assemble", "Pack":
-		return stage + " " + strings.TrimSuffix(path.Base(out), ".zip")
+		return stage + " " + strings.TrimSuffix(strings.TrimSuffix(path.Base(out), ".zip"), ".digests.json")
 	}
 	return stage
 }
