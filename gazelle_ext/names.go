@@ -53,7 +53,8 @@ func (pkg *bazelPackage) nameTargets() {
 	pkg.names = make(map[string]bool, len(pkg.targets))
 	for kind, t := range pkg.singles {
 		t.name = singleName(kind)
-		if old.taken[t.name] || contains(pkg.files, t.name) {
+		// node_modules only prefixes labels, so a link of that name in the checkout is not in its way.
+		if kind != nodeModulesKind && (old.taken[t.name] || contains(pkg.files, t.name)) {
 			t.name = kind
 		}
 		pkg.names[t.name] = true
