@@ -45,7 +45,7 @@ release:
 	go test -tags e2e -count=1 -timeout 40m ./tools/release
 	tools/release/archives dist/release
 
-bench: $(PACKAGES) tools/bench/node_modules/.package-lock.json routec
+bench: node_modules/.package-lock.json tools/bench/node_modules/.package-lock.json routec
 	@tools/provide node24 time
 	@node24 tools/bench/main.ts $(ARGS)
 
