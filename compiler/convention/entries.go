@@ -55,6 +55,16 @@ func Entries(route Route, config map[string]any) []string {
 	return nil
 }
 
+// Strings reads a list of strings from a validated config, and reports whether the key is there.
+func Strings(config map[string]any, key string) (texts []string, found bool) {
+	items, found := config[key].([]any)
+	for _, item := range items {
+		text, _ := item.(string)
+		texts = append(texts, text)
+	}
+	return texts, found
+}
+
 // IsCommand reports whether a route is a command of the generated CLI.
 func IsCommand(kind Kind, config map[string]any) bool {
 	return kind == CLI || kind == Tool && config["cli"] == true
@@ -74,9 +84,9 @@ const (
 // RuntimeOf reads an event route's config. A route that lists `deny` is a guard, and runs alone
 // unless it says otherwise, so that it never waits on a busy server.
 func RuntimeOf(config map[string]any) Runtime {
-	outcomes, _ := config["outcomes"].([]any)
+	outcomes, _ := Strings(config, "outcomes")
 	switch runtime := config["runtime"]; {
-	case runtime == "standalone", runtime == nil && slices.Contains(outcomes, any("deny")):
+	case runtime == "standalone", runtime == nil && slices.Contains(outcomes, "deny"):
 		return Standalone
 	case runtime == "shared" && config["fallback"] == nil:
 		return Shared

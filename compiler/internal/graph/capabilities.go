@@ -19,7 +19,7 @@ const (
 // capabilities gives a route one state for each of the bundle's targets.
 func (b *builder) capabilities(route *Route) map[string]hosts.Capability {
 	states := map[string]hosts.Capability{}
-	own, restricted := stringsOf(route.Config, "targets")
+	own, restricted := convention.Strings(route.Config, "targets")
 	server := b.graph.Server(route.ServerID)
 	for _, target := range b.graph.Targets {
 		switch {

@@ -31,7 +31,7 @@ func (b *builder) checkCommands() {
 		b.checkPositionals(route)
 		name := route.Identity().Name
 		names := []string{name}
-		aliases, _ := stringsOf(route.Config, "aliases")
+		aliases, _ := convention.Strings(route.Config, "aliases")
 		for _, alias := range aliases {
 			names = append(names, path.Join(path.Dir(name), alias))
 		}
@@ -47,7 +47,7 @@ func (b *builder) checkCommands() {
 }
 
 func (b *builder) checkPositionals(route *Route) {
-	names, _ := stringsOf(route.Config, "positionals")
+	names, _ := convention.Strings(route.Config, "positionals")
 	if len(names) == 0 || b.analyses[route.ID].Diagnostics.HasErrors() {
 		return
 	}

@@ -100,7 +100,7 @@ func neededBy(routes, everywhere []*Route) []*Route {
 		if route.Kind == convention.Auth || route.Kind == convention.App || route.Kind == convention.View {
 			continue
 		}
-		names, listed := stringsOf(route.Config, "providers")
+		names, listed := convention.Strings(route.Config, "providers")
 		all = all || !listed
 		for _, name := range names {
 			wanted[name] = true

@@ -30,7 +30,7 @@ func (b *builder) checkHosts() {
 func (b *builder) checkEventConfig(route *Route) {
 	event, own := route.Identity().Name, b.analyses[route.ID].Config
 	possible := hosts.Outcomes(event)
-	listed, _ := stringsOf(own, "outcomes")
+	listed, _ := convention.Strings(own, "outcomes")
 	for _, outcome := range listed {
 		if !slices.Contains(possible, outcome) {
 			b.report(diag.Errorf(codeEventConfig, b.at(route, "outcomes"), "no host takes %q as an answer to %s", outcome, event).

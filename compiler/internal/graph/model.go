@@ -125,13 +125,3 @@ func (g *Graph) Capability(r *Route) contract.Capability {
 	}
 	return capability
 }
-
-// stringsOf reads a list of strings from a validated config, and reports whether the key is there.
-func stringsOf(config map[string]any, key string) ([]string, bool) {
-	items, found := config[key].([]any)
-	values := make([]string, len(items))
-	for i, item := range items {
-		values[i], _ = item.(string)
-	}
-	return values, found
-}

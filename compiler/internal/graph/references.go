@@ -91,7 +91,7 @@ func (b *builder) checkProviders() {
 	}
 	for i := range b.graph.Routes {
 		route := &b.graph.Routes[i]
-		wanted, listed := stringsOf(route.Config, "providers")
+		wanted, listed := convention.Strings(route.Config, "providers")
 		if !listed {
 			continue
 		}

@@ -1,6 +1,10 @@
 package hosts
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/routec/routec/compiler/convention"
+)
 
 // The outcomes that an event route can give. Continue is the absence of a decision.
 const (
@@ -46,7 +50,7 @@ func TakesTools(event string) bool {
 
 // OutcomesOf gives the outcomes that a route with this config is held to.
 func OutcomesOf(event string, config map[string]any) []string {
-	listed := textsOf(config["outcomes"])
+	listed, _ := convention.Strings(config, "outcomes")
 	return slices.DeleteFunc(Outcomes(event), func(outcome string) bool {
 		return listed != nil && outcome != Continue && !slices.Contains(listed, outcome)
 	})
@@ -60,7 +64,8 @@ func FailsClosed(event string, config map[string]any) bool {
 	if onError := config["onError"]; onError != nil {
 		return onError == Deny
 	}
-	return slices.Contains(textsOf(config["outcomes"]), Deny)
+	listed, _ := convention.Strings(config, "outcomes")
+	return slices.Contains(listed, Deny)
 }
 
 // Has reports whether the host has a hook for a canonical event.
@@ -138,15 +143,4 @@ const (
 
 func (a Answers) has(outcome string) bool {
 	return map[string]object{Allow: a.Allow, Ask: a.Ask, Deny: a.Deny}[outcome] != nil
-}
-
-// textsOf reads a list of strings from a validated config. It is nil if the key is absent.
-func textsOf(value any) []string {
-	items, _ := value.([]any)
-	var texts []string
-	for _, item := range items {
-		text, _ := item.(string)
-		texts = append(texts, text)
-	}
-	return texts
 }

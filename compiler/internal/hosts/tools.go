@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/routec/routec/compiler/convention"
 )
 
 // toolClass is the tools of one kind on one host.
@@ -28,7 +30,8 @@ func (h *Host) selectorsOf(event string, config map[string]any) []string {
 	if !TakesTools(event) {
 		return nil
 	}
-	return textsOf(config["tools"])
+	selectors, _ := convention.Strings(config, "tools")
+	return selectors
 }
 
 // selected gives a pattern for each of the host's tools that a selector names.
