@@ -2,6 +2,9 @@
 
 export PATH := $(CURDIR)/.cache/bin:$(PATH):/usr/sbin
 export ROUTEC := $(CURDIR)/.cache/bin/routec
+# golangci-lint's cache holds absolute paths. Shared between checkouts, it looks for a finding's
+# nolint comment in another one, and reports the finding if that checkout is gone.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 
 EXAMPLES := $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 PACKAGES := node_modules/.package-lock.json $(EXAMPLES:=/node_modules/.package-lock.json)
