@@ -1,18 +1,19 @@
 // `routec dev` as MCP clients see it: in both eras, on both transports, across edits.
 
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { routec } from './support/build.ts';
+import { routec, scratch } from './support/build.ts';
 import { type Dev, editable, startDev } from './support/dev.ts';
 import { type Era, eras, textOf } from './support/mcp.ts';
 import { eventually } from './support/process.ts';
 
 const project = editable('testdata/dev');
+const temporary = scratch();
 let dev: Dev;
 let users: User[];
 
@@ -53,14 +54,11 @@ async function connect(name: string, era: Era, transport: Transport): Promise<Us
 before(async () => {
   dev = await startDev(project);
   const args = ['dev', '--stdio', 'shop', project.dir];
+  const env = { ...project.env, TMPDIR: temporary };
   users = await Promise.all(
     eras.flatMap((era) => [
       connect('http', era, new StreamableHTTPClientTransport(dev.server('shop'))),
-      connect(
-        'stdio',
-        era,
-        new StdioClientTransport({ command: routec, args, env: project.env, stderr: 'ignore' }),
-      ),
+      connect('stdio', era, new StdioClientTransport({ command: routec, args, env, stderr: 'ignore' })),
     ]),
   );
 });
@@ -145,7 +143,7 @@ test('the last good build serves while the source has errors', async () => {
   });
   await everyone(async (user) => {
     const { tools } = await user.client.listTools();
-    assert.equal(tools.map(({ name }) => name).join(), 'crash,edition,wait');
+    assert.equal(tools.map(({ name }) => name).join(), 'crash,edition,stuck,wait');
   });
 });
 
@@ -163,6 +161,25 @@ test('a cancellation reaches the route', async () => {
     await assert.rejects(client.callTool({ name: 'wait', arguments: { until: 'never' } }, options));
     await eventually(() => dev.stderr.text.split('wait was cancelled').length > index + 1);
   }
+});
+
+test('a stdio client that leaves takes its build with it, and a server that is stuck', async () => {
+  const pidFile = join(scratch(), 'pid');
+  const builds = () => readdirSync(temporary).filter((name) => name.startsWith('routec-dev-'));
+  const [busy, idle] = users.filter(({ name }) => name.startsWith('stdio')) as [User, User];
+  assert.equal(builds().length, 2);
+  const refused = assert.rejects(busy.client.callTool({ name: 'stuck', arguments: { pidFile } }));
+  await eventually(() => existsSync(pidFile));
+
+  // What the official client's close() comes to, after it has waited in vain.
+  const pid = (busy.client.transport as StdioClientTransport).pid as number;
+  process.kill(pid, 'SIGTERM');
+  const lastResort = setTimeout(() => process.kill(pid, 'SIGKILL'), 2000);
+  await Promise.all([refused, idle.client.close()]);
+  await eventually(() => busy.client.transport === undefined);
+  clearTimeout(lastResort);
+  assert.deepEqual(builds(), []);
+  assert.throws(() => process.kill(Number(readFileSync(pidFile, 'utf8')), 0), { code: 'ESRCH' });
 });
 
 test("auth.ts guards the URL, a server's own port is closed, and it ends when dev is killed", async () => {

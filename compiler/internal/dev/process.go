@@ -205,8 +205,13 @@ func (p *Process) queue(write func()) {
 func (p *Process) Stop() {
 	p.stop.Do(func() {
 		_ = p.command.Process.Signal(syscall.SIGTERM) // It may have ended already.
-		time.AfterFunc(stopGrace, func() { _ = p.command.Process.Kill() })
+		p.KillAfter(stopGrace)
 	})
+}
+
+// KillAfter kills the program unless it has ended by then. It does not wait.
+func (p *Process) KillAfter(grace time.Duration) {
+	time.AfterFunc(grace, func() { _ = p.command.Process.Kill() })
 }
 
 // Ended reports whether Done is closed.

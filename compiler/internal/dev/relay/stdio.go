@@ -12,8 +12,13 @@ import (
 	"github.com/routec/routec/compiler/internal/dev"
 )
 
-// longestFarewell is how long a server may go on after its input has ended.
-const longestFarewell = 10 * time.Second
+const (
+	// longestFarewell is how long a server may go on after its input has ended.
+	longestFarewell = 10 * time.Second
+	// lastGrace is how long it may go on after a signal. The official client kills routec two seconds
+	// after its own, and a server that is stuck in a loop would then run for ever.
+	lastGrace = 500 * time.Millisecond
+)
 
 // Stdio serves one client on a pair of streams.
 type Stdio struct {
@@ -96,7 +101,10 @@ func (s *Stdio) close(ctx context.Context) {
 	s.mutex.Lock()
 	for _, c := range s.children {
 		c.EndInput()
-		context.AfterFunc(ctx, c.Stop)
+		context.AfterFunc(ctx, func() {
+			c.Stop()
+			c.KillAfter(lastGrace)
+		})
 	}
 	s.mutex.Unlock()
 	s.running.Wait()
