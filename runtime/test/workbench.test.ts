@@ -122,6 +122,25 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     await shows('contract-mismatch');
   });
 
+  test('a form takes a union, a record, and a list in a URI', async () => {
+    await open('cli/pay');
+    await field('Kind of The input').selectOption('card');
+    await field('pin').fill('1234');
+    await press('Run');
+    await shows('Paid {"by":"card","pin":1234}');
+    await open('cli/tally');
+    await field('The input').fill('{"tea": 2}');
+    await press('Run');
+    await shows('Tallied {"tea":2}');
+    await open('aisle');
+    for (const tag of ['a,b', 'c']) {
+      await press('Add to tag');
+      await page.keyboard.insertText(tag);
+    }
+    await press('Read');
+    await shows('Aisle of a,b and c');
+  });
+
   test('it shows progress, cancels, and answers a question', async () => {
     await runWith('tools/wait', 'never');
     await shows('1 of 4 · Waiting for the file');
@@ -144,6 +163,16 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     await shows('No decision and no context');
   });
 
+  test('the simulator starts the shared runtime once', async () => {
+    await open('session/start');
+    await press('Send to claude');
+    await shows('Opened by shared');
+    assert.match(await page.locator('.took').innerText(), /with start-up/);
+    await press('Send to claude');
+    await shows('Opened by shared');
+    assert.doesNotMatch(await page.locator('.took').innerText(), /with start-up/);
+  });
+
   test('an App runs in a sandbox, with its capabilities, and follows edits', async () => {
     await open('apps/counter');
     const app = page.frameLocator('iframe');
@@ -163,6 +192,17 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     await app.getByText('Sum 0, call done').waitFor();
   });
 
+  test("the preview shows an App's messages and errors", async () => {
+    await page.frameLocator('iframe').getByRole('button').click();
+    await shows('One tea, please');
+    edit('src/mcp/shop/apps/counter.tsx', 'export default', "throw new Error('No power');\nexport default");
+    await shows('Uncaught Error: No power');
+    assert.deepEqual(errors.splice(0), ['No power']);
+    await press('Run and show');
+    await press('Cancel');
+    await shows('Cancelled');
+  });
+
   test('an edit shows in the problems, the contract and the graph', async () => {
     await visit('Contract');
     await shows('No contract is committed');
@@ -177,7 +217,7 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     await visit('Contract');
     await page.locator('.card', { hasText: 'widening' }).getByRole('link', { name: 'cli:stock' }).waitFor();
     await visit('Graph');
-    await shows('rebuilt 1 of 5 entries');
+    await shows('rebuilt 1 of 6 entries');
     assert.deepEqual(await page.locator('a.rebuilt').allInnerTexts(), [
       'src/cli/stock.ts',
       'cli:stock',
@@ -192,7 +232,7 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     assert.ok((await page.locator('a.node').count()) < 60);
     await page.keyboard.press('/');
     await page.keyboard.insertText('many');
-    await shows('1,000 of 1,013 routes');
+    await shows('1,000 of 1,018 routes');
     assert.ok((await page.getByRole('option').count()) < 60);
     await page.keyboard.press('ArrowDown');
     await page.keyboard.press('PageDown');

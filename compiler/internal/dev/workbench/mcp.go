@@ -19,6 +19,10 @@ type mcpRequest struct {
 	Params               map[string]json.RawMessage
 }
 
+func (r mcpRequest) peerName() string {
+	return r.Host + "/" + r.Server
+}
+
 // peers are the servers that the page talks to, on stdio as a host does. Each lives until a build
 // replaces it, so state of `process` lifetime lasts from one run to the next.
 type peers struct {
@@ -50,7 +54,7 @@ func (s *server) runMCP(ctx context.Context, b *dev.Build, request mcpRequest, o
 		return err
 	}
 	c := &call{out: out, answered: make(chan struct{})}
-	p, id, err := s.peers.begin(request.Host+"/"+request.Server, program, c)
+	p, id, err := s.peers.begin(request.peerName(), program, c)
 	if err != nil {
 		return err
 	}
@@ -86,6 +90,16 @@ func (p *peer) send(message object) {
 	p.Send(line)
 }
 
+func (p *peer) runs(program dev.Program) bool {
+	return p != nil && p.revision == program.Revision && !p.Ended()
+}
+
+func (ps *peers) runs(name string, program dev.Program) bool {
+	ps.mutex.Lock()
+	defer ps.mutex.Unlock()
+	return ps.byName[name].runs(program)
+}
+
 // begin registers a call with the server of that name, and first starts the program if another revision runs.
 func (ps *peers) begin(name string, program dev.Program, c *call) (*peer, int, error) {
 	ps.mutex.Lock()
@@ -94,7 +108,7 @@ func (ps *peers) begin(name string, program dev.Program, c *call) (*peer, int, e
 		return nil, 0, errors.New("routec dev is shutting down")
 	}
 	p := ps.byName[name]
-	if p == nil || p.revision != program.Revision || p.Ended() {
+	if !p.runs(program) {
 		old, fresh := p, &peer{revision: program.Revision, calls: map[int]*call{}}
 		var err error
 		fresh.Process, err = ps.loop.Start(program, ps.loop.Dir,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -54,6 +55,17 @@ func (s *server) serveBridge(w http.ResponseWriter, r *http.Request) {
 	serveFile(w, "bridge.js", code)
 }
 
+// errorReporter logs to the host what an App throws, as the page around a sandboxed frame cannot see it.
+// At the end of the page it still runs first, because the App's own script is a module.
+const errorReporter = `<script>
+for (const type of ['error', 'unhandledrejection']) {
+  addEventListener(type, (event) => {
+    const params = { level: 'error', data: event.message ?? String(event.reason) };
+    parent.postMessage({ jsonrpc: '2.0', method: 'notifications/message', params }, '*');
+  });
+}
+</script>`
+
 // serveApp gives an App's page as a host would show it: with no origin, and no network but what it declares.
 func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
 	name, b := r.PathValue("server")+"/"+r.PathValue("name"), s.loop.State().Build
@@ -61,7 +73,7 @@ func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
 		for _, target := range b.Graph.Targets {
 			if page, found := b.Files[path.Join(target, "apps", name+".html")]; found {
 				w.Header().Set("Content-Security-Policy", appPolicy(b.Route("app:"+name)))
-				serveFile(w, "app.html", page.Data)
+				serveFile(w, "app.html", slices.Concat(page.Data, []byte(errorReporter)))
 				return
 			}
 		}

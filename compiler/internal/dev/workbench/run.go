@@ -32,13 +32,22 @@ func (s *server) runCommand(ctx context.Context, b *dev.Build, request commandRe
 
 func (s *server) runEvent(ctx context.Context, b *dev.Build, request eventRequest, out *feed) error {
 	if route := b.Route("event:" + request.Event); route != nil && route.Config["runtime"] == "shared" {
-		wake := mcpRequest{Server: b.Graph.SharedServer(), Host: request.Host, Method: "server/discover"}
-		// If the server does not start, the hook's own answer says so.
-		if s.runMCP(ctx, b, wake, &feed{}) == nil {
-			time.Sleep(sharedRuntimeStart)
-		}
+		s.startSharedRuntime(ctx, b, request.Host, out)
 	}
 	return s.runEntry(ctx, b, commandRequest{Host: request.Host, Entry: convention.HookEntry(request.Event)}, request.Payload, out)
+}
+
+// startSharedRuntime starts the server that hosts it, unless that runs. If it fails, the hook's own answer says so.
+func (s *server) startSharedRuntime(ctx context.Context, b *dev.Build, host string, out *feed) {
+	wake := mcpRequest{Server: b.Graph.SharedServer(), Host: host, Method: "server/discover"}
+	program, err := s.loop.Server(b, wake.Server, host)
+	if err != nil || s.peers.runs(wake.peerName(), program) {
+		return
+	}
+	out.send(object{"type": "started"})
+	if s.runMCP(ctx, b, wake, &feed{}) == nil {
+		time.Sleep(sharedRuntimeStart)
+	}
 }
 
 // runEntry runs one of the build's own entries to its end, and reports what it prints and its exit code.

@@ -1,6 +1,6 @@
 // A control for each kind of schema. One that is left empty gives undefined, so the route's default applies.
 
-import { fill, h, messageOf, newId } from '../dom.ts';
+import { asText, fill, h, messageOf, newId } from '../dom.ts';
 import { icon } from '../show/icons.ts';
 import { button } from '../show/parts.ts';
 import { branchesOf, choicesOf, describe, isObject, resolve, type Schema } from './schema.ts';
@@ -46,14 +46,10 @@ export function fieldOf(given: Schema, value: unknown, place: Place): Field {
   return jsonField(value, place.name);
 }
 
-function shown(value: unknown): string {
-  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-}
-
 function textField(schema: Schema, value: unknown, { name, required }: Place): Field {
   const properties = {
-    value: shown(value),
-    placeholder: shown(schema.default),
+    value: asText(value),
+    placeholder: asText(schema.default),
     ariaLabel: name,
     spellcheck: false,
   };
@@ -75,9 +71,9 @@ function textField(schema: Schema, value: unknown, { name, required }: Place): F
 
 function choiceField(schema: Schema, listed: unknown[], value: unknown, { name, required }: Place): Field {
   const choices = required ? listed : [undefined, ...listed];
-  const unset = schema.default === undefined ? 'not set' : `default (${shown(schema.default)})`;
+  const unset = schema.default === undefined ? 'not set' : `default (${asText(schema.default)})`;
   const options = choices.map((choice) =>
-    h('option', { selected: choice === value }, choice === undefined ? unset : shown(choice)),
+    h('option', { selected: choice === value }, choice === undefined ? unset : asText(choice)),
   );
   const element = h('select', { ariaLabel: name }, options);
   return { element, read: () => choices[element.selectedIndex] };
@@ -170,7 +166,7 @@ function unionField(given: Schema[], value: unknown, place: Place): Field {
     h(
       'option',
       { selected: index === start },
-      branch.title ?? shown(tagOf(branch)?.[1].const ?? describe(branch, place.root)),
+      branch.title ?? asText(tagOf(branch)?.[1].const ?? describe(branch, place.root)),
     ),
   );
   const chooser = h('select', { ariaLabel: `Kind of ${place.name}` }, options);

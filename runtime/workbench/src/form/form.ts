@@ -4,11 +4,10 @@ import type { JsonObject } from '../catalog.ts';
 import { type Child, fill, h, messageOf } from '../dom.ts';
 import { callout } from '../show/parts.ts';
 import { type Field, fieldOf, jsonField } from './fields.ts';
-import { isObject, resolve, type Schema } from './schema.ts';
+import { hasFields, isObject, type Schema, takesOthers } from './schema.ts';
 
 export interface FormOptions {
-  /** With none, the value is edited as JSON only. */
-  schema?: Schema;
+  schema: Schema;
   /** Under this key what was typed outlasts the form, as across a rebuild. */
   draft?: string;
   initial?: JsonObject;
@@ -23,16 +22,17 @@ const drafts = new Map<string | undefined, JsonObject>();
 export function inputForm({ schema, draft, initial, label, extras, submit }: FormOptions): HTMLFormElement {
   const holder = h('div');
   const problem = h('div', { role: 'alert' });
-  const asJson = h('input', { type: 'checkbox', checked: !schema });
-  const hasFields = !schema || Object.keys(resolve(schema, schema).properties ?? {}).length > 0;
+  const withFields = hasFields(schema);
+  const onlyJson = !withFields && takesOthers(schema);
+  const asJson = h('input', { type: 'checkbox', checked: onlyJson });
   let field: Field;
 
   const show = (value: JsonObject) => {
-    const place = { root: schema ?? {}, name: 'The input', required: true, depth: 0 };
+    const place = { root: schema, name: 'The input', required: true, depth: 0 };
     field = asJson.checked
       ? jsonField(value, place.name)
-      : fieldOf(hasFields ? place.root : { properties: {} }, value, place);
-    fill(holder, hasFields || asJson.checked ? field.element : h('p.quiet', null, 'It takes no input.'));
+      : fieldOf(withFields ? place.root : { properties: {} }, value, place);
+    fill(holder, withFields || asJson.checked ? field.element : h('p.quiet', null, 'It takes no input.'));
   };
   const read = () => {
     const value = field.read() ?? {};
@@ -62,7 +62,7 @@ export function inputForm({ schema, draft, initial, label, extras, submit }: For
       asJson.checked = !asJson.checked;
     }
   };
-  const toggle = schema && h('label.toggle', null, asJson, 'JSON');
+  const toggle = !onlyJson && h('label.toggle', null, asJson, 'JSON');
   const actions = h(
     'div.actions',
     null,

@@ -12,6 +12,8 @@ export interface Schema {
   enum?: unknown[];
   anyOf?: Schema[];
   oneOf?: Schema[];
+  allOf?: Schema[];
+  additionalProperties?: Schema | boolean;
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
@@ -42,6 +44,18 @@ export function resolve(schema: Schema, root: Schema): Schema {
 export function branchesOf(schema: Schema): Schema[] | undefined {
   const { anyOf, oneOf, type } = schema;
   return anyOf ?? oneOf ?? (Array.isArray(type) ? type.map((one) => ({ ...schema, type: one })) : undefined);
+}
+
+/** Whether a form can be made for an input: it has named properties, or is a union. */
+export function hasFields(root: Schema): boolean {
+  const schema = resolve(root, root);
+  return Object.keys(schema.properties ?? {}).length > 0 || branchesOf(schema) !== undefined;
+}
+
+/** Whether an input may hold something that no field names, as a record or an intersection does. */
+export function takesOthers(root: Schema): boolean {
+  const { allOf, additionalProperties } = resolve(root, root);
+  return Boolean(allOf ?? additionalProperties);
 }
 
 /** Every value that a schema admits, if they can be listed. */

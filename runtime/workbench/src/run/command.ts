@@ -3,6 +3,7 @@
 import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
 import { run } from '../api.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
+import { asText } from '../dom.ts';
 import { resolve, type Schema } from '../form/schema.ts';
 import { textBlock } from '../show/code.ts';
 import type { Result, Running } from './outcome.ts';
@@ -60,6 +61,6 @@ function flagsOf({ inputSchema = {} }: Route, input: JsonObject): string[] {
     return [`--input=${JSON.stringify(input)}`];
   }
   return Object.entries(input).flatMap(([name, value]) =>
-    [value].flat().map((item) => `--${name}=${typeof item === 'string' ? item : JSON.stringify(item)}`),
+    [value].flat().map((item) => `--${name}=${asText(item)}`),
   );
 }

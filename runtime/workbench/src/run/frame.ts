@@ -2,7 +2,8 @@
 
 import type * as Bridges from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { JsonObject } from '../catalog.ts';
-import { h } from '../dom.ts';
+import { asText, h } from '../dom.ts';
+import type { Tone } from '../show/parts.ts';
 import { currentTheme } from '../theme.ts';
 
 export interface FrameHost {
@@ -10,7 +11,8 @@ export interface FrameHost {
   forward(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject>;
   /** The App's mounted capabilities may have changed. */
   onTools(): void;
-  onLink(url: string): void;
+  /** Shows what a host would act on, and the App's errors. */
+  tell(tone: Tone, title: string, text: string): void;
 }
 
 const tallestFrame = 2000;
@@ -34,15 +36,31 @@ export async function openFrame(
     displayMode: 'inline' as const,
     locale: navigator.language,
   });
-  const capabilities = { serverTools: {}, serverResources: {}, openLinks: {} };
+  const capabilities = {
+    serverTools: {},
+    serverResources: {},
+    openLinks: {},
+    message: { text: {} },
+    logging: {},
+  };
   const bridge = new AppBridge(null, { name: 'routec-workbench', version: '1' }, capabilities, {
     hostContext: context(),
   });
   bridge.oncalltool = (params) => host.forward('tools/call', params, signal) as never;
   bridge.onreadresource = (params) => host.forward('resources/read', params, signal) as never;
   bridge.onopenlink = async ({ url }) => {
-    host.onLink(url);
+    host.tell('muted', 'The App asked to open a link', url);
     return {};
+  };
+  bridge.onmessage = async ({ content }) => {
+    const parts = content.map((part) => (part.type === 'text' ? part.text : `[${part.type}]`));
+    host.tell('muted', 'The App sent a message to the chat', parts.join('\n'));
+    return {};
+  };
+  bridge.onloggingmessage = ({ level, data }) => {
+    if (level === 'error') {
+      host.tell('bad', 'The App had an error', asText(data));
+    }
   };
   bridge.onsizechange = ({ height = 0 }) => {
     frame.style.height = `${Math.min(height, tallestFrame)}px`;

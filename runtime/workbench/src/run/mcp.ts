@@ -3,7 +3,7 @@
 import type { AgentDocument } from '@agent-bundle/runtime';
 import { type Message, run } from '../api.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
-import { h } from '../dom.ts';
+import { asText, h } from '../dom.ts';
 import { inputForm } from '../form/form.ts';
 import type { Schema } from '../form/schema.ts';
 import { jsonBlock } from '../show/code.ts';
@@ -29,10 +29,7 @@ export function requestOf(route: Route, host: string, input: JsonObject): McpReq
     return { ...to, method: 'tools/call', params: { name, arguments: input } };
   }
   if (route.kind === 'prompt') {
-    const texts = Object.entries(input).map(([key, value]) => [
-      key,
-      typeof value === 'string' ? value : JSON.stringify(value),
-    ]);
+    const texts = Object.entries(input).map(([key, value]) => [key, asText(value)]);
     return { ...to, method: 'prompts/get', params: { name, arguments: Object.fromEntries(texts) } };
   }
   const uri = route.config.uri ?? expand(route.config.uriTemplate ?? '', input);
@@ -75,9 +72,7 @@ async function exchange(request: McpRequest, running: Running): Promise<Answer> 
       const { progress, total, message } = params as { progress: number; total?: number; message?: string };
       running.progress({ completed: progress, total, message });
     } else if (method === 'notifications/message') {
-      running.log(
-        `${params.level}: ${typeof params.data === 'string' ? params.data : JSON.stringify(params.data)}`,
-      );
+      running.log(`${params.level}: ${asText(params.data)}`);
     } else if (method === 'notifications/routec/document') {
       answer.document = params.document as AgentDocument;
     } else if (method === undefined) {

@@ -68,7 +68,11 @@ export function outcome(heading: Child = title('Result'), idle = 'Run it to see 
         badge('accent', 'Running'),
       );
       const notes: Notes = { ms: 0, cold: false, lines: [] };
-      const result = await work(follow(body, notes, own.signal)).catch(failureOf);
+      // Work may wait for what never comes, such as an App that fails before it connects.
+      const cancelled = new Promise<never>((_resolve, reject) =>
+        own.signal.addEventListener('abort', reject),
+      );
+      const result = await Promise.race([work(follow(body, notes, own.signal)), cancelled]).catch(failureOf);
       if (current !== own) {
         return;
       }

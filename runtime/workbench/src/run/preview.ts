@@ -108,7 +108,7 @@ class Preview implements View {
   #host(): FrameHost {
     return {
       onTools: () => void this.#markMounted(),
-      onLink: (url) => fill(this.#notice, callout('muted', 'The App asked to open a link', url)),
+      tell: (tone, heading, text) => fill(this.#notice, callout(tone, heading, text)),
       forward: async (method, params, signal) => {
         const request = { server: this.#app.serverId, host: hostsOf(this.#app)[0] ?? '', method, params };
         // An App may make several calls at once, so none of them is the panel's to cancel.

@@ -4,9 +4,12 @@ import type { JsonObject, Route } from '../catalog.ts';
 import { resolve, type Schema } from '../form/schema.ts';
 
 const expression = /\{([+#./;?&]?)([^}]+)\}/g;
+const text: Schema = { type: 'string' };
 
-function namesOf(list: string): string[] {
-  return list.split(',').map((variable) => variable.replace(/\*$|:\d+$/, ''));
+function variablesIn(list: string): { name: string; isList: boolean }[] {
+  return list
+    .split(',')
+    .map((variable) => ({ name: variable.replace(/\*$|:\d+$/, ''), isList: variable.endsWith('*') }));
 }
 
 /** The template's variables, each as the route's input schema describes it. */
@@ -15,8 +18,8 @@ export function variablesOf({ config, inputSchema = {} }: Route): Schema {
   const properties: Record<string, Schema> = {};
   const required: string[] = [];
   for (const [, operator = '', list = ''] of config.uriTemplate?.matchAll(expression) ?? []) {
-    for (const name of namesOf(list)) {
-      properties[name] = declared[name] ?? { type: 'string' };
+    for (const { name, isList } of variablesIn(list)) {
+      properties[name] = declared[name] ?? (isList ? { type: 'array', items: text } : text);
       required.push(...(/[?&]/.test(operator) ? [] : [name]));
     }
   }
@@ -26,11 +29,15 @@ export function variablesOf({ config, inputSchema = {} }: Route): Schema {
 export function expand(template: string, values: JsonObject): string {
   return template.replace(expression, (_whole, operator: string, list: string) => {
     const encode = /[+#]/.test(operator) ? encodeURI : encodeURIComponent;
-    const parts = namesOf(list)
-      .filter((name) => values[name] !== undefined)
-      .map((name) => {
-        const text = [values[name]].flat().map((item) => encode(String(item)));
-        return /[;?&]/.test(operator) ? `${name}=${text}` : String(text);
+    const parts = variablesIn(list)
+      .filter(({ name }) => values[name] !== undefined)
+      .flatMap(({ name, isList }) => {
+        const items = [values[name]].flat().map((item) => encode(String(item)));
+        if (!/[;?&]/.test(operator)) {
+          // The SDK's matcher splits a list in the path at its commas.
+          return items.join();
+        }
+        return (isList ? items : [items.join()]).map((item) => `${name}=${item}`);
       });
     const between = /[./;&]/.test(operator) ? operator : operator === '?' ? '&' : ',';
     return parts.length === 0 ? '' : operator.replace('+', '') + parts.join(between);

@@ -2,6 +2,7 @@ import {
   actionContract,
   defineAgentComponentContract,
   fromJsonSchema,
+  host,
   useAgentComponent,
   useToolCall,
 } from 'agent-bundle/app';
@@ -31,6 +32,9 @@ export default function Counter() {
   return (
     <p>
       Total {total}, call {call.status}
+      <button type="button" onClick={() => host.sendMessage('One tea, please')}>
+        Order
+      </button>
     </p>
   );
 }
