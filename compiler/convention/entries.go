@@ -25,6 +25,11 @@ func HookEntry(event string) string {
 	return "hooks/" + strings.ReplaceAll(event, "/", "-")
 }
 
+// HookClient is the file that a host runs for a hook's entry. It loads the entry only if it must.
+func HookClient(entry string) string {
+	return entry + ".cjs"
+}
+
 // LineageEvents have a hook when the root config has `lineage: true`, with or without a route.
 var LineageEvents = []string{"session/start", "session/end", "tool/before", "tool/after", "agent/start", "agent/stop"}
 

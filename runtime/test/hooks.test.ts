@@ -342,4 +342,12 @@ describe('a hook process', { concurrency: 4 }, () => {
     assert.deepEqual([guard.code, other.code], [2, 0]);
     assert.match(guard.stderr, /^event:tool\/before failed: cannot read .*tool-before.json.*\n$/);
   });
+
+  test('denies when a guard cannot load its entry', async () => {
+    const broken = join(scratch(), 'claude');
+    cpSync(claude, broken, { recursive: true });
+    writeFileSync(join(broken, 'hooks/tool-before.mjs'), 'import {');
+    const { code, output } = await runHook(broken, 'tool/before');
+    assert.deepEqual([code, output.hookSpecificOutput.permissionDecision], [0, 'deny']);
+  });
 });

@@ -37,7 +37,11 @@ func Again(project *imports.Resolver, plan graph.Plan, memory *link.Memory) (Res
 	if plan.Surface == graph.App {
 		return forBrowser(project, plan, memory)
 	}
-	return forNode(project, plan, entrySource(plan), memory)
+	result, problems := forNode(project, plan, entrySource(plan), memory)
+	if plan.Surface == graph.Hook && !problems.HasErrors() {
+		problems = append(problems, addClient(project, plan, result)...)
+	}
+	return result, problems
 }
 
 func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *link.Memory) (Result, diag.List) {
@@ -79,8 +83,10 @@ func conditions(plan graph.Plan) []string {
 	return []string{"react-server"}
 }
 
+var node20 = []api.Engine{{Name: api.EngineNode, Version: "20"}}
+
 func tuneForNode(options *api.BuildOptions, plan graph.Plan) {
-	options.Engines = []api.Engine{{Name: api.EngineNode, Version: "20"}}
+	options.Engines = node20
 	// Splitting keeps a route's code out of memory until its first call. It also avoids a start-up
 	// crash: without it, esbuild defers zod's initialiser past the SDK's first use of zod.
 	options.Splitting = true

@@ -42,15 +42,18 @@ func entrySource(plan graph.Plan) string {
 	if plan.Custom {
 		main = "/custom.ts"
 	}
-	return fmt.Sprintf("#!/usr/bin/env node\nimport { start } from %s;\n\nstart(%s);\n",
-		output.JSString(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), entryObject(plan))
+	call := "start"
+	if plan.Surface == graph.Hook {
+		call = "export default start" // for its client
+	}
+	return fmt.Sprintf("#!/usr/bin/env node\nimport { start } from %s;\n\n%s(%s);\n",
+		output.JSString(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), call, entryObject(plan))
 }
 
 // entryRoute is the runtime's EntryRoute.
 type entryRoute struct {
-	Hash        string `json:"hash"`
-	When        bool   `json:"when,omitempty"`
-	FailsClosed bool   `json:"failsClosed,omitempty"`
+	Hash string `json:"hash"`
+	When bool   `json:"when,omitempty"`
 }
 
 // entryObject is the runtime's Entry, as an object literal. Its routes are JSON text and one switch,
@@ -59,7 +62,7 @@ func entryObject(plan graph.Plan) string {
 	routes := map[string]entryRoute{}
 	var cases, out strings.Builder
 	for _, route := range plan.Routes {
-		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When, FailsClosed: route.FailsClosed}
+		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When}
 		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", output.JSString(route.ID), output.JSString("./"+route.Source))
 	}
 	table, _ := json.Marshal(routes) // Strings and booleans always encode.

@@ -19,6 +19,8 @@ type Plan struct {
 	// JSX and Zod say whether any of its routes needs React's renderer, or zod to check a schema.
 	JSX bool `json:"jsx,omitempty"`
 	Zod bool `json:"zod,omitempty"`
+	// FailsClosed marks a guard's hook, which must deny even when it cannot read its table.
+	FailsClosed bool `json:"failsClosed,omitempty"`
 	// Peers are the npm packages that the generated code imports from the project.
 	Peers []string `json:"peers,omitempty"`
 	// Page is set for an App.
@@ -32,8 +34,6 @@ type PlannedRoute struct {
 	Source string `json:"source"`
 	// When says that the module exports `when`, so a server must load it to list it.
 	When bool `json:"when,omitempty"`
-	// FailsClosed marks a guard in its hook, which must deny even when it cannot read its table.
-	FailsClosed bool `json:"failsClosed,omitempty"`
 }
 
 func (b *builder) plans() []Plan {
@@ -54,9 +54,9 @@ func (b *builder) plan(entry *Entry) Plan {
 		analysis := b.analyses[route.ID]
 		plan.JSX = plan.JSX || analysis.JSX && !plan.Custom
 		plan.Zod = plan.Zod || analysis.Zod != ""
+		plan.FailsClosed = plan.FailsClosed || entry.Surface == Hook && hosts.FailsClosed(route.Identity().Name, route.Config)
 		plan.Routes = append(plan.Routes, PlannedRoute{
 			ID: route.ID, Hash: route.ContractHash, Source: route.Source, When: slices.Contains(analysis.Exports, "when"),
-			FailsClosed: entry.Surface == Hook && hosts.FailsClosed(route.Identity().Name, route.Config),
 		})
 	}
 	switch entry.Surface {

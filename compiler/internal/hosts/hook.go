@@ -62,7 +62,7 @@ func (h *Host) Hook(use HookUse) Hook {
 	e := h.events[use.Event]
 	hook := Hook{
 		Native: e.native, Fields: map[string][]Field{}, Answers: e.answers, Sample: h.sample(use.Event, use.Config),
-		DeadlineMs: defaultTimeoutMs + graceMs, file: convention.HookEntry(use.Event) + ".mjs",
+		DeadlineMs: defaultTimeoutMs + graceMs, file: convention.HookClient(convention.HookEntry(use.Event)),
 	}
 	if h.answersAlways {
 		hook.Answers.Neutral = &struct{}{}

@@ -27,7 +27,7 @@ export function openArtifact(entry: Entry, table: Table = readTable(entry)): Art
   return {
     entry,
     table,
-    root: fileURLToPath(new URL('..', entry.url)).slice(0, -1),
+    root: rootOf(entry),
     routes: heldRoutes(entry, table),
     onClose(work) {
       closing.push(work);
@@ -47,7 +47,11 @@ export function openArtifact(entry: Entry, table: Table = readTable(entry)): Art
   };
 }
 
-function readTable(entry: Entry): Table {
+export function rootOf(entry: Pick<Entry, 'url'>): string {
+  return fileURLToPath(new URL('..', entry.url)).slice(0, -1);
+}
+
+export function readTable(entry: Pick<Entry, 'name' | 'url'>): Table {
   const file = new URL(`../tables/${entry.name}.json`, entry.url);
   try {
     return JSON.parse(readFileSync(file, 'utf8'));

@@ -12,8 +12,6 @@ export interface EntryRoute {
   hash: string;
   /** The module exports `when`, so it has to be loaded to be listed. */
   when?: boolean;
-  /** An event route that denies when it fails, even if its table cannot be read. */
-  failsClosed?: boolean;
 }
 
 export interface RenderOptions {

@@ -2,7 +2,6 @@
 
 import { writeSync } from 'node:fs';
 import type { EventName } from 'agent-bundle';
-import type { Entry } from '../artifact/entry.ts';
 import { type Answer, failureAnswer, oneLine } from './answer.ts';
 import type { Hook } from './table.ts';
 
@@ -57,8 +56,7 @@ export function openReply(event: EventName, hook: Hook): Reply {
 }
 
 /** Without its table a hook cannot word an answer, but every host takes exit code 2 for a denial. */
-export function refuseBlindly(entry: Entry, event: EventName, error: unknown): never {
-  const denies = Object.values(entry.routes).some((route) => route.failsClosed);
+export function refuseBlindly(event: EventName, denies: boolean, error: unknown): never {
   writeLine(
     2,
     `event:${event} failed: ${oneLine(describe(error))} (onError: ${denies ? 'deny' : 'continue'})`,

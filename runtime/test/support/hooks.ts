@@ -27,7 +27,7 @@ export function hasHook(target: string, event: string): boolean {
 
 /** Starts a hook and leaves its stdin open. */
 export function startHook(target: string, event: string, env?: Record<string, string>): Running {
-  const running = run(join(target, `${entryOf(event)}.mjs`), [], env);
+  const running = run(join(target, `${entryOf(event)}.cjs`), [], env);
   // A hook that refuses its payload does not read the rest.
   running.child.stdin.on('error', () => {});
   return running;

@@ -12,7 +12,7 @@ async function hookOf({ dir }: Project, event: string, runtime: string) {
   const { stdout: payload } = await run([routec, 'hook', event, '--sample'], dir);
   const expected = `${runtime} saw ${JSON.parse(payload).session_id}`;
   return async () => {
-    const hook = await run(['node', `dist/claude/hooks/${event.replace('/', '-')}.mjs`], dir, payload);
+    const hook = await run(['node', `dist/claude/hooks/${event.replace('/', '-')}.cjs`], dir, payload);
     assert.equal(JSON.parse(hook.stdout).hookSpecificOutput?.additionalContext, expected, hook.stderr);
     return { ms: hook.ms };
   };
