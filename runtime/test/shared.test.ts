@@ -2,6 +2,7 @@
 // runtime, and `tool/before` only alone. Each answers with an account of where it ran.
 
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import {
   chmodSync,
   cpSync,
@@ -15,10 +16,11 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, type TestContext, test } from 'node:test';
+import { promisify } from 'node:util';
 import { addressOf, isPrivate } from '../src/shared/address.ts';
-import { build, scratch } from './support/build.ts';
+import { build, routec, scratch } from './support/build.ts';
 import { payloadFor, resultOf, runHook, startHook, tableOf } from './support/hooks.ts';
 import { initialize, responseTo, send, toolCall } from './support/messages.ts';
 import { eventually, type Running, run } from './support/process.ts';
@@ -27,9 +29,9 @@ const built = join(await build('testdata/shared-runtime'), 'claude');
 const homes = scratch();
 
 /** Each test installs its own copy, under a path far too long for a socket, and so has its own runtime. */
-function install(t: TestContext) {
+function install(t: TestContext, name = 'plugin') {
   const home = mkdtempSync(join(homes, 'home'));
-  const root = join(home, 'a long install path '.repeat(8), 'plugin');
+  const root = join(home, 'a long install path '.repeat(8), name);
   cpSync(built, root, { recursive: true });
   const env = { ROUTEC_STATE_DIR: join(home, 'state') };
   const { socket, directory } = addressOf({ table: tableOf(root, 'stop'), root });
@@ -103,6 +105,20 @@ describe('the shared runtime', { concurrency: 3, timeout: 240_000 }, () => {
     );
     server.child.stdin.end();
     assert.deepEqual([await server.exited, server.stderr.text, plugin.inode()], [0, '', undefined]);
+  });
+
+  test('is out of the reach of `routec hook`, which starts a server of its own', async (t) => {
+    const plugin = install(t, 'claude');
+    const home = dirname(plugin.root);
+    cpSync(join(built, '../graph.json'), join(home, 'graph.json'));
+    const server = await plugin.serve();
+    const hook = promisify(execFile)(routec, ['hook', 'prompt/submit', '--out', home]);
+    hook.child.stdin.end();
+    const { stdout, stderr } = await hook;
+    const account = accountOf({ output: JSON.parse(stdout), stderr });
+    assert.equal(account.runtime, 'shared');
+    assert.notEqual(account.pid, server.child.pid);
+    assert.equal((await toolAccount(server)).count, 0);
   });
 
   test('is done without where the route allows, and otherwise onError decides', async (t) => {

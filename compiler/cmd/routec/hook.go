@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,8 +22,8 @@ import (
 
 // hookRun is one use of `routec hook`.
 type hookRun struct {
-	event, host, out string
-	printSample      bool
+	event, host, out, state string
+	printSample             bool
 }
 
 func hookCommand(app *app) *cobra.Command {
@@ -35,7 +32,7 @@ func hookCommand(app *app) *cobra.Command {
 		Use:   "hook EVENT",
 		Short: "Run a built hook, and show what its host would be told",
 		Long: "Run a built hook on the host's payload from stdin, or on a sample if stdin is empty or a terminal, and print its answer.\n" +
-			"Durable state is thrown away afterwards, unless ROUTEC_STATE_DIR is set or a running server of this build takes the event.",
+			"It reaches no running server, and its durable state is thrown away afterwards unless --state keeps it.",
 		Example: `  routec hook tool/before --host claude
   routec hook tool/before --host codex --sample | jq '.tool_input.command = "rm -r build"' | routec hook tool/before --host codex`,
 		Args:      cobra.ExactArgs(1),
@@ -50,6 +47,7 @@ func hookCommand(app *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&run.host, "host", "", "answer this `host`: claude, codex or cursor (default: the first that has the hook)")
 	command.Flags().StringVar(&run.out, "out", "dist", "the `directory` of the build")
+	command.Flags().StringVar(&run.state, "state", "", "keep durable state and lineage in this `directory`, for the next run")
 	command.Flags().BoolVar(&run.printSample, "sample", false, "print the sample payload, and run nothing")
 	completeFlag(command, "host", "claude", "codex", "cursor")
 	return command
@@ -104,32 +102,11 @@ func (a *app) hook(run hookRun) error {
 	if err != nil {
 		return err
 	}
-	answer, err := a.runHook(filepath.Join(run.out, host.Name, convention.HookEntry(run.event)+".mjs"), payload)
+	answer, err := a.tryHook(run, g, host, payload)
 	if err != nil {
 		return err
 	}
 	return a.printAnswer(host, bytes.TrimSpace(answer))
-}
-
-// runHook keeps a trial out of the user's real state, unless they name a state directory.
-func (a *app) runHook(file string, payload []byte) ([]byte, error) {
-	state, err := os.MkdirTemp("", "routec-hook-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(state)
-	ctx, stop := interruptible()
-	defer stop()
-	node := exec.CommandContext(ctx, "node", "--", file)
-	node.Env = append(os.Environ(), "ROUTEC_STATE_DIR="+cmp.Or(os.Getenv("ROUTEC_STATE_DIR"), state))
-	node.Stdin, node.Stderr = bytes.NewReader(payload), a.stderr
-	answer, err := node.Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("running a hook needs Node 20 or later on PATH")
-	} else if err != nil {
-		return nil, fmt.Errorf("the hook failed: %w", err)
-	}
-	return answer, nil
 }
 
 func (a *app) payloadOr(sample any) ([]byte, error) {

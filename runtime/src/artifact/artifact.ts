@@ -54,7 +54,10 @@ export function rootOf(entry: Pick<Entry, 'url'>): string {
 export function readTable(entry: Pick<Entry, 'name' | 'url'>): Table {
   const file = new URL(`../tables/${entry.name}.json`, entry.url);
   try {
-    return JSON.parse(readFileSync(file, 'utf8'));
+    const table: Table = JSON.parse(readFileSync(file, 'utf8'));
+    // What routec starts for a trial counts as a build of its own, so it never meets a host's processes.
+    table.build += process.env.ROUTEC_TRIAL ?? '';
+    return table;
   } catch (cause) {
     const problem = `cannot read ${fileURLToPath(file)}: ${(cause as Error).message}`;
     throw new Error(`${problem}. Copy the whole target directory, or build it again.`, { cause });

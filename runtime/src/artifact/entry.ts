@@ -64,7 +64,7 @@ export interface Capability {
 export interface Table {
   formatVersion: 1;
   host: 'portable' | 'claude' | 'codex' | 'cursor';
-  /** The graph's hash. */
+  /** From the graph's hash. A hook talks only to a server of its own build. */
   build: string;
   plugin: { name: string; version: string; description?: string };
   server?: { name: string; requiredEnv?: string[] };
