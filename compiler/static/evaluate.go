@@ -15,7 +15,7 @@ import (
 )
 
 // helpers are the functions whose calls are static. All but fromJsonSchema return their argument.
-var helpers = []string{"defineConfig", "fromJsonSchema", "defineAgentComponentContract", "observationContract", "actionContract"}
+var helpers = []string{"defineConfig", "defineState", "fromJsonSchema", "defineAgentComponentContract", "observationContract", "actionContract"}
 
 // evaluator computes one export. A nil *term means that a diagnostic has been given.
 type evaluator struct {

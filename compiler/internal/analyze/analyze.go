@@ -109,6 +109,9 @@ func (a *Analyzer) module(route convention.Route, analysis *Analysis) diag.List 
 	analysis.Config, analysis.ConfigPackages = config.Values, config.Packages
 	maps.Copy(analysis.Spans, config.Spans)
 	problems = append(problems, a.readSchemas(route, source, analysis)...)
+	if route.Kind == convention.State {
+		problems = append(problems, source.CheckState()...)
+	}
 
 	template, found := a.template(route, analysis)
 	closure := a.Closure(static.OptionsFor(route.Kind), append(template, root.Module)...)

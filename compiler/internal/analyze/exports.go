@@ -105,6 +105,9 @@ func checkImplementation(route convention.Route, source *static.Source, analysis
 	case root.CommonJS:
 		return diag.List{diag.Errorf(codeNoDefault, file, "%s is a CommonJS module, and a route must be an ES module", route.ID).
 			WithHint("write `export default` in place of `module.exports =`")}
+	case route.Kind == convention.State && !slices.Contains(analysis.Exports, name):
+		return diag.List{diag.Errorf(codeNoDefault, file, "the state's module has no default export").
+			WithHint("write `export default defineState({…})`; if this file is something else, rename it or add 'state' to `routes.disable`")}
 	case !slices.Contains(analysis.Exports, name):
 		return diag.List{diag.Errorf(codeNoDefault, file, "%s has no default export", route.ID).
 			WithHint("export its implementation as the default; if this file is not a route, start its name with `_`")}
