@@ -236,21 +236,25 @@ func (p *plan) addFiles(project *project) {
 			}
 		}
 	}
+	for _, pattern := range project.config.Files {
+		p.addPrebuilt(project, "files", pattern)
+	}
 	for _, name := range slices.Sorted(maps.Keys(project.config.Servers)) {
 		for _, pattern := range project.config.Servers[name].Files {
-			p.addPrebuilt(project, name, pattern)
+			p.addPrebuilt(project, "mcp.servers."+name+".files", pattern)
 		}
 	}
 }
 
-func (p *plan) addPrebuilt(project *project, server, pattern string) {
+// addPrebuilt lists what one pattern matches. key is its list's place in the root config.
+func (p *plan) addPrebuilt(project *project, key, pattern string) {
 	if file := path.Join(project.dir, pattern); p.repo.output(file) == outputFile {
 		p.addFile(project.bundle, file)
 		return
 	}
 	files, err := convention.PrebuiltFiles(p.repo.disk, project.dir, []string{pattern})
 	if err != nil {
-		at := cmp.Or(project.config.Spans["mcp.servers."+server+".files"], diag.InFile(convention.ConfigFile))
+		at := cmp.Or(project.config.Spans[key], diag.InFile(convention.ConfigFile))
 		project.report(diag.Warnf(codeNoTarget, at, "%v", err).
 			WithHint("correct the path; if a target makes the files, add it to the bundle's `files` with a `# keep` comment"))
 	}

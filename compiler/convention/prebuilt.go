@@ -9,8 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// PrebuiltFiles expands a server's `files`: project-relative files, folders or globs. They are often
-// another tool's output, so they ship even where git ignores them.
+// PrebuiltFiles expands the project's or a server's `files`: project-relative files, folders or globs.
+// They are often another tool's output, so they ship even where git ignores them.
 func PrebuiltFiles(fsys fs.FS, project string, patterns []string) ([]string, error) {
 	inProject, err := fs.Sub(fsys, project)
 	if err != nil {

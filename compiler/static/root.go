@@ -24,8 +24,10 @@ type Config struct {
 	// Defaults is `routes.defaults`: see WithDefaults.
 	Defaults map[string]any
 	Servers  map[string]Server
-	Lineage  bool
-	Allow    []Allow
+	// Files lists what ships to every target: files, folders or globs.
+	Files   []string
+	Lineage bool
+	Allow   []Allow
 	// Spans has the place of each value under its dotted path, such as "mcp.servers.docs.url".
 	Spans map[string]diag.Span
 	// Sources lists the modules that were read, the config file first.
@@ -68,6 +70,7 @@ var rootShape = object(keys{
 	}),
 	"mcp":     object(keys{"servers": recordOf(routeName, server)}),
 	"cli":     object(keys{"mode": mode}),
+	"files":   setOf(innerPath),
 	"lineage": flag,
 	"contract": object(keys{"allow": listOf(object(keys{
 		"package": filledText,
@@ -127,6 +130,7 @@ func decodeRoot(root *Value) *Config {
 	config := &Config{
 		Plugin:   Plugin{Name: plugin.Get("name").text(), Description: plugin.Get("description").text(), Version: plugin.Get("version").text()},
 		Targets:  root.Get("targets").texts(),
+		Files:    root.Get("files").texts(),
 		Layout:   decodeLayout(routes),
 		Defaults: map[string]any{},
 		Servers:  map[string]Server{},

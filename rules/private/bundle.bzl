@@ -70,7 +70,7 @@ agent_bundle = rule(
         "config": attr.label(doc = "agent-bundle.config.ts.", allow_single_file = True, mandatory = True),
         "deps": DEPS,
         "entries": attr.string_list(doc = "The entries that belong to no route: the hooks of `lineage: true`."),
-        "files": attr.label_list(doc = "The `files` of prebuilt servers.", allow_files = True),
+        "files": attr.label_list(doc = "The root config's `files`, and those of its servers.", allow_files = True),
         "overridden": attr.string_list(doc = "The files that `routes.overrides` disables or redirects."),
         "project": attr.label(doc = "The agent_project beside it.", providers = [ProjectInfo], mandatory = True),
         "routes": attr.label_list(doc = "One agent_routes for each directory of routes.", providers = [RoutesInfo]),

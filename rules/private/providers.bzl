@@ -30,7 +30,7 @@ BundleInfo = provider(
         "apps": "list of File: the bundled Apps.",
         "contract": "File: contract.json.",
         "directory": "string: the project's path in the workspace.",
-        "files": "list of File: the `files` of its servers.",
+        "files": "list of File: its `files`, and those of its servers.",
         "graph": "File: graph.json.",
         "plans": "list of File: the plans of the entries that run on Node.",
         "sources": "list of SourcesInfo: what those entries import, and the skills.",

@@ -41,6 +41,8 @@ declare module 'agent-bundle/config' {
     routes?: RoutesConfig;
     mcp?: { servers?: Readonly<Record<string, ServerConfig>> };
     cli?: { mode?: 'routes' | 'entry' };
+    /** Files, folders or globs to ship to every target at the same paths, such as a native addon. */
+    files?: readonly string[];
     /** Adds the hooks that keep the live agent tree. */
     lineage?: boolean;
     /** The contracts that dependencies may contribute. */

@@ -27,7 +27,7 @@ type target struct {
 	problems diag.List
 }
 
-// Target makes one host's directory. project needs to hold only the skills and the servers' `files`.
+// Target makes one host's directory. project needs to hold only the skills and the root config's `files`.
 func Target(project *imports.Resolver, g *graph.Graph, host string, bundles []bundle.Result) (output.Tree, diag.List) {
 	t := &target{graph: g, host: hosts.Named(host), files: output.Tree{}}
 	t.hooks, t.shared = Hooks(g, t.host), sharedServer(g, t.host)
@@ -75,7 +75,7 @@ func (t *target) addBundles(bundles []bundle.Result) {
 	}
 }
 
-// addShipped copies the skills' folders and the prebuilt servers' files.
+// addShipped copies the skills' folders, the project's files and the servers' files.
 func (t *target) addShipped(project *imports.Resolver) {
 	sources := map[string]string{}
 	for i := range t.graph.Routes {
@@ -87,6 +87,9 @@ func (t *target) addShipped(project *imports.Resolver) {
 			sources[path.Join("skills", route.Identity().Name, file[len(path.Dir(route.Source)):])] = file
 		}
 	}
+	for _, file := range t.graph.Files {
+		sources[file] = file
+	}
 	for _, server := range t.servers() {
 		for _, file := range server.Files {
 			sources[file] = file
@@ -97,7 +100,7 @@ func (t *target) addShipped(project *imports.Resolver) {
 		file, err := output.ReadFile(fsys, path.Join(dir, source))
 		if _, taken := t.files[name]; taken {
 			t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.InFile(source), "this file would replace the %s that routec writes", name).
-				WithHint("move it, or leave it out of the server's `files`"))
+				WithHint("move it, or leave it out of `files`"))
 		} else if err != nil {
 			t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.InFile(source), "cannot read this file: %v", err))
 		}

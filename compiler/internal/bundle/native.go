@@ -35,7 +35,7 @@ func nativeAddons(project *imports.Resolver, linked link.Result) diag.List {
 		chain := linked.Chain(linked.Entry, m.Path)
 		at, name, optional := entrance(project, linked, chain)
 		d := diag.Errorf(codeNativeAddon, at, "%s is or needs a native addon, which cannot be bundled", name).
-			WithHint("list it in the server's `files` and load it with createRequire, as docs/bundling.md shows")
+			WithHint("list it in the root config's `files` and load it with createRequire, as docs/bundling.md shows")
 		// A package that only tries an addon, as ws does, goes on without it.
 		if optional && !isBinary {
 			d.Severity = diag.Warning

@@ -21,7 +21,7 @@ const (
 
 // Input is what the stage reads.
 type Input struct {
-	// Project needs to hold only what the root config reads, and the servers' `files`.
+	// Project needs to hold only what the root config reads, and the `files` that it lists.
 	Project  *imports.Resolver
 	Config   *static.Config
 	Tree     convention.Tree
@@ -64,6 +64,7 @@ func Build(in Input) (*Result, diag.List) {
 		Plugin:        Plugin{Name: plugin.Name, Version: plugin.Version, Description: plugin.Description, Lineage: in.Config.Lineage},
 		Targets:       slices.Compact(slices.Sorted(slices.Values(in.Config.Targets))),
 	}
+	b.graph.Files, b.graph.FilesHash = b.ship(codeProjectFiles, "files", in.Config.Files)
 	b.addServers()
 	b.addRoutes()
 	b.check()

@@ -31,6 +31,9 @@ type Graph struct {
 	Targets []string `json:"targets"`
 	Servers []Server `json:"servers"`
 	Routes  []Route  `json:"routes"`
+	// Files ship to every target, at the same paths, and FilesHash covers them.
+	Files     []string `json:"files,omitempty"`
+	FilesHash string   `json:"filesHash,omitempty"`
 }
 
 // Plugin is the bundle's identity, and its one project-wide switch.
