@@ -35,15 +35,19 @@ const (
 func environment() ([]string, error) {
 	// One key for all builds lets a call that stopped to ask for input go on after a rebuild.
 	env := append([]string{"ROUTEC_REQUEST_STATE_KEY=" + rand.Text() + rand.Text()}, os.Environ()...)
-	if os.Getenv("ROUTEC_STATE_DIR") == "" {
-		// Code that is half written must not migrate the state of the installed plugin.
+	// Code that is half written, or a simulated event, must not reach the installed plugin's state.
+	state := os.Getenv("ROUTEC_STATE_DIR")
+	if state != "" {
+		state = filepath.Join(state, ".dev") // No plugin has this name.
+	} else {
 		cache, err := os.UserCacheDir()
 		if err != nil {
 			return nil, fmt.Errorf("there is nowhere to keep state; set ROUTEC_STATE_DIR: %w", err)
 		}
-		env = append(env, "ROUTEC_STATE_DIR="+filepath.Join(cache, "routec", "dev-state"))
+		state = filepath.Join(cache, "routec", "dev-state")
 	}
-	return env, nil
+	// Nor may it reach a server that a host has started from the same directory.
+	return append(env, "ROUTEC_STATE_DIR="+state, "ROUTEC_TRIAL="+rand.Text()[:8]), nil
 }
 
 // Program is something of the last good build that can be started.
@@ -82,7 +86,7 @@ func (l *Loop) Server(b *Build, name, host string) (Program, error) {
 	}
 	launch, root := assemble.Launch(*server), l.out.file(host)
 	// An entry names its routes' contracts, and its chunks by their hashes.
-	facts := []any{server, host, b.Graph.Plugin}
+	facts := []any{server, host, b.Graph.Plugin, b.Graph.FilesHash}
 	for i := range b.Graph.Routes {
 		if route := &b.Graph.Routes[i]; route.ServerID == name || route.Kind == convention.View {
 			facts = append(facts, route.ContractHash)
