@@ -4,7 +4,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import { z } from 'zod';
 import { errorOf } from '../src/document/document.ts';
 import { available } from '../src/identity/observed.ts';
-import { agent } from '../src/request/current.ts';
+import { agent } from '../src/request/agent.ts';
 import { invoke } from '../src/request/invoke.ts';
 import { inject } from '../src/request/scope.ts';
 import { memoryStore } from '../src/state/memory.ts';

@@ -56,6 +56,17 @@ export function routecProject(root: string, tools: number, servers = 1): Project
   return routecFrom(join(root, `routec-${tools}`), 'portable', first, routeFiles(tools, servers));
 }
 
+/** The same tools, of which the first calls `agent()`. That makes the server track every request. */
+export function trackedProject(root: string, tools: number): Project {
+  const first = source.routeTool(
+    0,
+    'useAgent() && answer',
+    "import { useAgent } from '@agent-bundle/runtime';\n",
+  );
+  const files = { ...routeFiles(tools, 1), [`src/mcp/s0/tools/${source.toolName(0)}.ts`]: first };
+  return routecFrom(join(root, `tracked-${tools}`), 'portable', range(tools), files);
+}
+
 /** Tools that return JSX, a hook for each runtime, and a guard. */
 export function renderedProject(root: string, tools: number): Project {
   const files = range(tools).map((i) => [

@@ -80,13 +80,14 @@ func TestZodsTranslationsShipOnlyWhenUsed(t *testing.T) {
 
 func TestRequestsAreTrackedOnlyWhereCodeCanAskForThem(t *testing.T) {
 	dir := fixture.Project(t, config("")+"-- src/scripts/plain.ts --\nexport default () => 1;\n"+
+		"-- src/scripts/shows.ts --\nimport { Agent } from '@agent-bundle/runtime';\nexport default () => Object.keys(Agent);\n"+
 		"-- src/scripts/late.ts --\nexport default async () => (await import('asks')).agent();\n"+
 		"-- node_modules/asks/index.js --\nexport { agent } from '@agent-bundle/runtime';\n")
 	result, problems, err := open(t, dir).Build()
 	if result == nil {
 		t.Fatal(problems, err)
 	}
-	for script, flag := range map[string]string{"plain": "untracked:!0", "late": "untracked:!1"} {
+	for script, flag := range map[string]string{"plain": "untracked:!0", "shows": "untracked:!0", "late": "untracked:!1"} {
 		if entry := result.Files["portable/scripts/"+script+".mjs"].Data; !bytes.Contains(entry, []byte(flag)) {
 			t.Errorf("%s lacks %s:\n%s", script, flag, entry)
 		}

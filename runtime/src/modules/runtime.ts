@@ -1,4 +1,4 @@
 // The `@agent-bundle/runtime` module.
 
 export { Agent } from '../document/components.ts';
-export { agent, currentRequest as useAgent } from '../request/current.ts';
+export { agent, currentRequest as useAgent } from '../request/agent.ts';
