@@ -3,7 +3,7 @@
 load(":action.bzl", "TOOL")
 load(":entries.bzl", "sources_by_entry")
 load(":providers.bzl", "BundleInfo", "ProjectInfo", "RoutesInfo", "SourcesInfo")
-load(":script.bzl", "template", "write_script")
+load(":script.bzl", "NODE", "node_program", "template", "write_script")
 load(":sources.bzl", "DEPS")
 load(":stages.bzl", "assemble_host", "attest", "build_graph", "bundle_entry")
 
@@ -48,21 +48,19 @@ def _info(ctx, graph, entries, bundles, skills):
     )
 
 def _runner(ctx, graph, dist):
-    node = ctx.attr._node[DefaultInfo]
-    program = node.files_to_run.executable or (ctx.files._node[0] if ctx.files._node else "")
     words = {
         "graph": graph,
-        "node": program,
+        "node": node_program(ctx),
         "project": ctx.attr.project[ProjectInfo].directory,
         "routec": ctx.executable._routec,
     }
     script, runfiles = write_script(ctx, words, dist + [ctx.executable._routec] + ctx.files._node)
-    return script, runfiles.merge(node.default_runfiles)
+    return script, runfiles.merge(ctx.attr._node[DefaultInfo].default_runfiles)
 
 agent_bundle = rule(
     implementation = _bundle_impl,
     executable = True,
-    attrs = TOOL | template("run.sh.tpl") | {
+    attrs = TOOL | NODE | template("run.sh.tpl") | {
         "committed_contract": attr.label_list(
             doc = "Set by the macro. With it, an error about `contract.allow` can show what changed.",
             allow_files = True,
@@ -75,7 +73,6 @@ agent_bundle = rule(
         "project": attr.label(doc = "The agent_project beside it.", providers = [ProjectInfo], mandatory = True),
         "routes": attr.label_list(doc = "One agent_routes for each directory of routes.", providers = [RoutesInfo]),
         "targets": attr.string_list(doc = "The root config's host targets."),
-        "_node": attr.label(default = Label("//rules:node"), allow_files = True),
         "_routec": attr.label(default = Label("//compiler/cmd/routec"), executable = True, cfg = "target"),
     },
 )

@@ -2,7 +2,7 @@
 
 load(":action.bzl", "TOOL", "run_stage", "stage_args")
 load(":providers.bzl", "BundleInfo")
-load(":script.bzl", "template", "write_script")
+load(":script.bzl", "NODE", "node_program", "template", "write_script")
 load(":sources.bzl", "DEPS", "add_sources", "collect", "workspace_path")
 
 visibility("//rules/...")
@@ -23,10 +23,9 @@ def _test_impl(ctx):
     inputs = depset([bundle.graph] + bundle.plans + bundle.apps, transitive = [sources])
     run_stage(ctx, "RoutecTest", "Bundling %{label} with its routes", args, inputs, [built])
 
-    node = ctx.attr._node[DefaultInfo]
     words = {
         "built": built,
-        "node": node.files_to_run.executable or (ctx.files._node[0] if ctx.files._node else ""),
+        "node": node_program(ctx),
         "project": bundle.directory,
     }
     script, runfiles = write_script(ctx, words, [built, ctx.file.src] + ctx.files.data + ctx.files._node)
@@ -40,11 +39,10 @@ def _test_impl(ctx):
 agent_test = rule(
     implementation = _test_impl,
     test = True,
-    attrs = TOOL | template("test.sh.tpl") | {
+    attrs = TOOL | NODE | template("test.sh.tpl") | {
         "bundle": attr.label(doc = "The agent_bundle whose routes it tests.", providers = [BundleInfo], mandatory = True),
         "data": attr.label_list(doc = "Files that it reads as it runs.", allow_files = True),
         "deps": DEPS,
         "src": attr.label(doc = "The test's file.", allow_single_file = True, mandatory = True),
-        "_node": attr.label(default = Label("//rules:node"), allow_files = True),
     },
 )
