@@ -45,6 +45,7 @@ func TestGeneratedSource(t *testing.T) {
 	w := consumer(t)
 	w.bazel("build", "//agents/stamper:bundle.portable")
 	w.wantText(w.run("node", "bazel-bin/agents/stamper/bundle/portable/scripts/stamp.mjs"), "GENERATED!")
+	w.wantText(w.read("bazel-bin/agents/stamper/bundle/portable/native/add.node"), "an addon")
 }
 
 func TestOutputGroupsAndHostTargets(t *testing.T) {
