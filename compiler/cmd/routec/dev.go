@@ -130,8 +130,7 @@ func (r *devRun) watch(out string, site *workbench.Site, serve func(context.Cont
 		return err
 	}
 	defer loop.Close()
-	// A terminal that closes must not leave servers running.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible()
 	var building sync.WaitGroup
 	building.Go(func() { loop.Run(ctx, func(before, after *dev.State) { r.narrate(loop, site, before, after) }) })
 	defer building.Wait()
