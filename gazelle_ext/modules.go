@@ -15,6 +15,7 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/parallel"
 )
 
 // A module is a first-party file, with what it imports.
@@ -96,7 +97,7 @@ func (p *plan) followImports(searched []*directory) {
 	for len(fresh) > 0 {
 		level := fresh
 		fresh = nil
-		parallel(level, p.read)
+		parallel.Each(level, func(_ int, m *module) { p.read(m) })
 		for _, m := range level {
 			for i := range m.edges {
 				e := &m.edges[i]

@@ -2,11 +2,8 @@ package gazelle_ext
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/label"
 
@@ -210,18 +207,4 @@ func (project *project) unlistedRoutes(updated map[string]bool) diag.List {
 		}
 	}
 	return problems
-}
-
-// parallel calls work for each item, on every core.
-func parallel[T any](items []T, work func(T)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := next.Add(1); i <= int64(len(items)); i = next.Add(1) {
-				work(items[i-1])
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/parallel"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -45,7 +46,7 @@ func (p *plan) readProjects(searched []*directory) {
 			p.projects = append(p.projects, &project{dir: d.path})
 		}
 	}
-	parallel(p.projects, p.readProject)
+	parallel.Each(p.projects, func(_ int, project *project) { p.readProject(project) })
 	for _, project := range p.projects {
 		for _, route := range project.routes {
 			if route.Kind == convention.Skill {
@@ -132,7 +133,7 @@ func (r *route) file() string { return path.Join(r.project.dir, r.Source) }
 // are left for the build to report: they do not keep a target from being written.
 func (p *plan) readRouteConfigs() {
 	for _, project := range p.projects {
-		parallel(project.routes, func(r *route) {
+		parallel.Each(project.routes, func(_ int, r *route) {
 			var own static.RouteConfig
 			if r.configMatters() {
 				own, r.problems = project.reader.RouteConfig(r.Route)

@@ -15,7 +15,7 @@ import (
 
 // headroom is never touched, so it takes no memory. The collector counts it, and so lets that much garbage
 // gather: a small build then needs no collection, and a large one's heap still at most doubles.
-const headroom = 96 << 20
+const headroom = 160 << 20
 
 func main() {
 	ballast := make([]byte, headroom)
@@ -42,7 +42,7 @@ func run() int {
 	return 1
 }
 
-// interruptible is a context that ends on Ctrl-C or SIGTERM, for a command that has to clean up.
+// interruptible is a context that ends on Ctrl-C, SIGTERM or the closing of the terminal, for a command that has to clean up.
 func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

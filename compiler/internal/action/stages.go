@@ -1,13 +1,11 @@
 package action
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +20,7 @@ import (
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/compiler/parallel"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -91,7 +90,7 @@ func (runner *Runner) graph(r *request) (diag.List, error) {
 
 // readRoutes gives the routes in order of id, as `routec build` has them.
 func readRoutes(r *request) ([]declaredRoute, error) {
-	routes, err := mapAll(r.facts["route"], func(fact []string) (declaredRoute, error) {
+	routes, err := parallel.Map(r.facts["route"], func(fact []string) (declaredRoute, error) {
 		route := declaredRoute{label: fact[0]}
 		if fact[2] != "-" {
 			route.entries = strings.Split(fact[2], ",")
@@ -207,7 +206,7 @@ func readBuilt(r *request, members ...string) (*graph.Graph, []bundle.Result, er
 	var graphErr error
 	var parsing sync.WaitGroup
 	parsing.Go(func() { g, graphErr = readGraph(r.value("graph")) })
-	bundles, err := mapAll(r.values("bundle"), func(name string) (bundle.Result, error) {
+	bundles, err := parallel.Map(r.values("bundle"), func(name string) (bundle.Result, error) {
 		packed, err := inputs.ReadArchive(name, members...)
 		if err != nil {
 			return bundle.Result{}, err
@@ -224,22 +223,6 @@ func readGraph(name string) (*graph.Graph, error) {
 		return nil, err
 	}
 	return graph.Parse(data)
-}
-
-// mapAll converts items on every core. After an edit these actions run one by one, so the cores are free.
-func mapAll[In, Out any](items []In, convert func(In) (Out, error)) ([]Out, error) {
-	results, failures := make([]Out, len(items)), make([]error, len(items))
-	var workers sync.WaitGroup
-	cores := runtime.GOMAXPROCS(0)
-	for first := range cores {
-		workers.Go(func() {
-			for i := first; i < len(items); i += cores {
-				results[i], failures[i] = convert(items[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results, cmp.Or(failures...)
 }
 
 func readJSON(name string, value any) error {

@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/routec/routec/compiler/convention"
@@ -21,6 +19,7 @@ import (
 	"github.com/routec/routec/compiler/internal/bundle"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/compiler/parallel"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -67,6 +66,10 @@ func (p *Project) Discover() (*static.Config, convention.Tree, diag.List) {
 
 // Graph analyses every route and joins the results. The result is nil if there are errors.
 func (p *Project) Graph() (*graph.Result, diag.List) {
+	return p.graph(nil)
+}
+
+func (p *Project) graph(planned func([]graph.Plan)) (*graph.Result, diag.List) {
 	config, tree, problems := p.Discover()
 	if config == nil || problems.HasErrors() && len(tree.Routes) == 0 {
 		return nil, problems
@@ -75,9 +78,12 @@ func (p *Project) Graph() (*graph.Result, diag.List) {
 	defer analyzer.Close()
 	analyzer.Expect(len(tree.Routes))
 	analyses := make([]analyze.Analysis, len(tree.Routes))
-	p.each("analyze", len(analyses), func(i int) { analyses[i] = p.Cache.analysis(p.Resolver, analyzer, tree.Routes[i]) })
+	each(p, "analyze", tree.Routes, func(i int, route convention.Route) { analyses[i] = p.Cache.analysis(p.Resolver, analyzer, route) })
+	if problems.HasErrors() {
+		planned = nil
+	}
 
-	result, graphProblems := graph.Build(graph.Input{Project: p.Resolver, Config: config, Tree: tree, Analyses: analyses})
+	result, graphProblems := graph.Build(graph.Input{Project: p.Resolver, Config: config, Tree: tree, Analyses: analyses, Planned: planned})
 	if problems = append(problems, graphProblems...); problems.HasErrors() {
 		return nil, problems
 	}
@@ -95,13 +101,15 @@ type Result struct {
 
 // Build runs every stage. The result is nil if there are errors.
 func (p *Project) Build() (*Result, diag.List, error) {
-	graphed, problems := p.Graph()
+	var bundles []bundle.Result
+	var found []diag.List
+	graphed, problems := p.graph(func(plans []graph.Plan) {
+		bundles, found = make([]bundle.Result, len(plans)), make([]diag.List, len(plans))
+		each(p, "bundle", plans, func(i int, plan graph.Plan) { bundles[i], found[i] = p.Cache.bundle(p.Resolver, plan) })
+	})
 	if graphed == nil {
 		return nil, problems, nil
 	}
-	bundles := make([]bundle.Result, len(graphed.Plans))
-	found := make([]diag.List, len(bundles))
-	p.each("bundle", len(bundles), func(i int) { bundles[i], found[i] = p.Cache.bundle(p.Resolver, graphed.Plans[i]) })
 	if problems = append(problems, slices.Concat(found...)...); problems.HasErrors() {
 		return nil, problems, nil
 	}
@@ -132,19 +140,13 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 	return &Result{Graph: graphed.Graph, Bundles: bundles, Files: files}, problems, nil
 }
 
-// each runs the steps of a stage on every core.
-func (p *Project) each(stage string, total int, step func(i int)) {
-	var next, done atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), total) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < total; i = int(next.Add(1)) - 1 {
-				step(i)
-				if p.Progress != nil {
-					p.Progress(stage, int(done.Add(1)), total)
-				}
-			}
-		})
-	}
-	workers.Wait()
+// each runs the steps of a stage on every core, and reports their progress.
+func each[T any](p *Project, stage string, items []T, step func(i int, item T)) {
+	var done atomic.Int64
+	parallel.Each(items, func(i int, item T) {
+		step(i, item)
+		if p.Progress != nil {
+			p.Progress(stage, int(done.Add(1)), len(items))
+		}
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/routec/routec/compiler/internal/analyze"
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/output"
+	"github.com/routec/routec/compiler/parallel"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -26,6 +27,9 @@ type Input struct {
 	Config   *static.Config
 	Tree     convention.Tree
 	Analyses []analyze.Analysis
+	// Planned, if set, gets the plans of a graph that has no errors. It runs while the graph is hashed and
+	// written, and Build waits for it.
+	Planned func([]Plan)
 }
 
 // Result is what the stage gives.
@@ -72,11 +76,17 @@ func Build(in Input) (*Result, diag.List) {
 		return nil, b.problems
 	}
 	b.addConfigSources()
+	plans := b.plans()
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	if in.Planned != nil {
+		beside.Go(func() { in.Planned(plans) })
+	}
 	files, err := b.seal()
 	if err != nil {
 		return nil, append(b.problems, diag.Errorf(codeUnhashable, diag.InFile(convention.ConfigFile), "cannot write the graph: %v", err))
 	}
-	return &Result{Graph: b.graph, Plans: b.plans(), Materials: output.Merge(b.materials...), files: files}, b.problems
+	return &Result{Graph: b.graph, Plans: plans, Materials: output.Merge(b.materials...), files: files}, b.problems
 }
 
 func (b *builder) check() {
@@ -108,10 +118,13 @@ func (b *builder) addConfigSources() {
 }
 
 func (b *builder) hashRoutes() {
-	for i := range b.graph.Routes {
+	failures := make([]error, len(b.graph.Routes))
+	parallel.Each(failures, func(i int, _ error) {
 		route := &b.graph.Routes[i]
-		var err error
-		if route.ContractHash, err = b.graph.Capability(route).Digest(); err != nil {
+		route.ContractHash, failures[i] = b.graph.Capability(route).Digest()
+	})
+	for i, err := range failures {
+		if route := &b.graph.Routes[i]; err != nil {
 			b.report(diag.Errorf(codeUnhashable, diag.InFile(route.Source), "what %s declares is not valid JSON: %v", route.ID, err).
 				WithHint("look for half of a surrogate pair in a string of its config or schemas"))
 		}

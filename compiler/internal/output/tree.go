@@ -3,6 +3,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/routec/routec/compiler/internal/digest"
+	"github.com/routec/routec/compiler/parallel"
 )
 
 // File is one output.
@@ -49,26 +51,27 @@ func (t Tree) Add(dir string, other Tree) {
 // Write creates the tree's files under dir.
 func (t Tree) Write(dir string) error {
 	made := map[string]bool{}
-	for name, file := range t {
+	names := t.Paths()
+	for _, name := range names {
 		if !fs.ValidPath(name) {
 			return fmt.Errorf("the output path %q leads outside its directory", name)
 		}
-		target := filepath.Join(dir, filepath.FromSlash(name))
-		if parent := filepath.Dir(target); !made[parent] {
+		if parent := filepath.Join(dir, filepath.FromSlash(path.Dir(name))); !made[parent] {
 			if err := os.MkdirAll(parent, 0o755); err != nil {
 				return err
 			}
 			made[parent] = true
 		}
+	}
+	failures := make([]error, len(names))
+	parallel.Each(names, func(i int, name string) {
 		mode := fs.FileMode(0o644)
-		if file.Executable {
+		if t[name].Executable {
 			mode = 0o755
 		}
-		if err := os.WriteFile(target, file.Data, mode); err != nil {
-			return err
-		}
-	}
-	return nil
+		failures[i] = os.WriteFile(filepath.Join(dir, filepath.FromSlash(name)), t[name].Data, mode)
+	})
+	return cmp.Or(failures...)
 }
 
 // Replace makes dir hold exactly the tree. It writes beside dir and then swaps the two, so a

@@ -128,9 +128,11 @@ const zodSettings = ['localeError', 'memoizer'];
 
 /** Forgets the route. It answers false if the route has altered zod, and the engine must go. */
 function reset(audit: boolean): boolean {
-  for (const name of Reflect.ownKeys(globalThis)) {
-    if (!builtIn.has(name) && !String(name).startsWith('__zod_') && !Reflect.deleteProperty(globalThis, name))
-      return false;
+  // New names come last, but for numbers, which come first. No built-in name can be deleted.
+  const names = Reflect.ownKeys(globalThis);
+  if (names[0] !== builtIn[0]) return false;
+  for (const name of names.slice(builtIn.length).filter((key) => key !== Symbol.toStringTag)) {
+    if (!String(name).startsWith('__zod_') && !Reflect.deleteProperty(globalThis, name)) return false;
   }
   for (const zod of zodModules.values()) {
     (zod.globalRegistry as Map<unknown, unknown> | undefined)?.clear();
@@ -150,4 +152,4 @@ Object.assign(globalThis, {
   __loaded: (path: string, exports: Loose) => zodModules.set(path, exports),
 });
 guard();
-const builtIn = new Set(Reflect.ownKeys(globalThis));
+const builtIn = Object.getOwnPropertyNames(globalThis);
