@@ -30,9 +30,11 @@ typecheck: $(PACKAGES) routec
 test-go: $(PACKAGES)
 	go test ./...
 
+# These tests start Node hundreds of times and use no TLS. Extra certificates would triple each start.
 test-runtime: $(PACKAGES) testdata/rstest/node_modules/.package-lock.json routec
 	@tools/provide node24 chromium ffmpeg
-	tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 'runtime/test/**/*.test.ts'
+	env -u NODE_EXTRA_CA_CERTS NODE_COMPILE_CACHE="$(CURDIR)/.cache/node" \
+		tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 'runtime/test/**/*.test.ts'
 
 test-examples: $(PACKAGES) routec
 	for example in $(EXAMPLES); do routec test $$example || exit 1; done

@@ -45,7 +45,7 @@ func consumer(t testing.TB) *workspace {
 }
 
 func stopConsumer() {
-	if consumerStarted {
+	if consumerStarted && inCI {
 		shutdown := exec.Command(bazelPath, "shutdown")
 		shutdown.Dir = consumerDir
 		check(shutdown.Run())
@@ -53,7 +53,9 @@ func stopConsumer() {
 }
 
 func createConsumer(w *workspace) {
-	check(os.RemoveAll(w.dir))
+	// The directory itself stays, for the Bazel server that may be running in it.
+	check(os.MkdirAll(w.dir, 0o755))
+	w.run("find", ".", "-mindepth", "1", "-delete")
 	w.write(".gitignore", "/bazel-*\nnode_modules\n")
 	for _, name := range []string{".bazelversion", example + "/package.json", example + "/package-lock.json"} {
 		w.write(path.Base(name), string(must(os.ReadFile(filepath.Join(checkout, name)))))

@@ -22,6 +22,8 @@ var (
 	// diskCache holds the compiled Go, which is the same in every workspace.
 	diskCache       = filepath.Join(cache, "bazel", "disk")
 	sharedDiskCache = "--disk_cache=" + diskCache
+	// Outside CI the Bazel servers stay up, as a new one takes half a minute to load and analyse the Go rules.
+	inCI = strings.EqualFold(os.Getenv("CI"), "true")
 )
 
 func cacheHome() string {
@@ -52,7 +54,7 @@ var cli = sync.OnceValue(func() string {
 func needProgram(t *testing.T, name string) string {
 	t.Helper()
 	program, err := exec.LookPath(name)
-	if err != nil && strings.EqualFold(os.Getenv("CI"), "true") {
+	if err != nil && inCI {
 		t.Fatalf("this test needs %s", name)
 	} else if err != nil {
 		t.Skipf("this test needs %s", name)

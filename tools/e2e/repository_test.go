@@ -10,7 +10,9 @@ import (
 
 func TestRepository(t *testing.T) {
 	w := &workspace{TB: t, dir: checkout, flags: []string{sharedDiskCache}}
-	t.Cleanup(func() { w.bazel("shutdown") })
+	if inCI {
+		t.Cleanup(func() { w.bazel("shutdown") })
+	}
 
 	// Every committed BUILD file is what Gazelle writes.
 	w.gazelle("-mode=diff")

@@ -46,9 +46,13 @@ func (w *workspace) run(program string, args ...string) string {
 
 func (w *workspace) commandLine(command string, args []string) []string {
 	var startup []string
-	// A test's server ends before Java's optimizing compiler has paid for itself. A benchmark times Bazel as it comes.
-	if _, timed := w.TB.(*testing.B); !timed {
-		startup = []string{"--host_jvm_args=-XX:TieredStopAtLevel=1"}
+	// Other options would restart the server that a developer has in the checkout.
+	if w.dir != checkout || inCI {
+		startup = []string{"--max_idle_secs=900"}
+		// A test's server ends before Java's optimizing compiler has paid for itself. A benchmark times Bazel as it comes.
+		if _, timed := w.TB.(*testing.B); !timed {
+			startup = append(startup, "--host_jvm_args=-XX:TieredStopAtLevel=1")
+		}
 	}
 	if command == "shutdown" || command == "clean" {
 		return slices.Concat(startup, []string{command}, args)
