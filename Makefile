@@ -34,7 +34,7 @@ test-go: $(PACKAGES)
 test-runtime: $(PACKAGES) testdata/rstest/node_modules/.package-lock.json routec
 	@tools/provide node24 chromium ffmpeg
 	env -u NODE_EXTRA_CA_CERTS NODE_COMPILE_CACHE="$(CURDIR)/.cache/node" \
-		tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 'runtime/test/**/*.test.ts'
+		tools/if-present "the runtime's tests" node24 --test --test-concurrency=2 --test-timeout=300000 'runtime/test/**/*.test.ts'
 
 test-examples: $(PACKAGES) routec
 	for example in $(EXAMPLES); do routec test $$example || exit 1; done

@@ -19,7 +19,7 @@ export async function readState(world: World, { target, signal }: TestContext): 
     artifact,
     capability: { ...capabilityOf(artifact, 'state'), config: { providers: [] } },
     invocation: { id: randomUUID(), routeId: 'state', kind: 'state', surface: 'mcp' },
-    signal: signal ?? new AbortController().signal,
+    signal: () => signal ?? new AbortController().signal,
     observed: { mcp: { transport: 'stdio' } },
   });
   return (scope.context.state as AgentStateHandle).read().finally(scope.close);

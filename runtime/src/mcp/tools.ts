@@ -42,7 +42,9 @@ async function isShown(served: Served, ctx: ServerContext, name: string): Promis
   const routeId = findRoute(served, 'tool', name).id;
   const call = { ...callOf(served, ctx, { routeId }), defaultTimeoutMs: whenTimeoutMs };
   try {
-    return await withRequest(served.artifact, call, { run: isAvailable });
+    return await withRequest(served.artifact, call, {
+      run: (route, request) => isAvailable(route, request()),
+    });
   } catch (error) {
     if (!isRefusal(error)) {
       reportFault(call, error);

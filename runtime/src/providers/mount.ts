@@ -17,7 +17,8 @@ export async function mountScope(
   providers: readonly Capability[],
   injection: Injection,
 ): Promise<Scope> {
-  const { artifact, signal } = opening;
+  const { artifact } = opening;
+  const signal = opening.signal();
   const { identity } = identified;
   const lease = artifact.routes.has('state')
     ? await openLease(opening, identified, injection.state)
@@ -70,7 +71,7 @@ function viewOf(
     state: Object.freeze({ lifetime: lease.state.lifetime, read: lease.state.read }),
     notices: Object.freeze({ inbox: lease.notices.inbox, published: lease.notices.published }),
   };
-  return Object.freeze({ invocation, signal, ...identity, ...handles });
+  return Object.freeze({ invocation, signal: signal(), ...identity, ...handles });
 }
 
 /** `provider:git-worktree` gives `gitWorktree`, as in the generated types. */

@@ -12,7 +12,7 @@ export function currentRequest(): AgentRequest {
       'agent() works only while a route runs: not at the top level of a module, and not in a provider.',
     );
   }
-  return request;
+  return request();
 }
 
 export async function agent(): Promise<AgentRequest> {

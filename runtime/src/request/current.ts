@@ -3,9 +3,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { AgentRequest } from '@agent-bundle/runtime';
 
-export const current = new AsyncLocalStorage<AgentRequest | undefined>();
+export const current = new AsyncLocalStorage<(() => AgentRequest) | undefined>();
 
-export function insideRequest<T>(request: AgentRequest, work: () => T): T {
+export function insideRequest<T>(request: () => AgentRequest, work: () => T): T {
   return current.run(request, work);
 }
 

@@ -14,6 +14,7 @@ import { messageOf, RequestError } from './error.ts';
 import { isRefusal, reportFault } from './fault.ts';
 import { checkAvailable, checkInput, checkPrecondition } from './guards.ts';
 import { withRequest } from './open.ts';
+import { withSignal } from './props.ts';
 
 /**
  * Runs a route. It never rejects: a failure is a document whose status is `error`, and `errorOf` gives its
@@ -23,7 +24,7 @@ export async function invoke(artifact: Artifact, call: Call): Promise<AgentDocum
   try {
     return await withRequest(artifact, call, {
       prepare: async (route) => call.props ?? { input: await checkInput(route, call) },
-      run: (route, request, props) => run(artifact, route, request, { ...props, signal: request.signal }),
+      run: (route, request, props) => run(artifact, route, request, withSignal(props, request)),
     });
   } catch (error) {
     if (!isRefusal(error)) {
@@ -36,7 +37,7 @@ export async function invoke(artifact: Artifact, call: Call): Promise<AgentDocum
 async function run(
   artifact: Artifact,
   route: Route,
-  request: AgentRequest,
+  request: () => AgentRequest,
   props: object,
 ): Promise<AgentDocument> {
   const { module } = route;
@@ -48,25 +49,25 @@ async function run(
   }
   try {
     if (module.when) {
-      await checkAvailable(route, request);
+      await checkAvailable(route, request());
     }
     if (module.precondition) {
       await checkPrecondition(route, props);
     }
     const result: unknown = await module.default(props);
-    const document = isJsx(result) ? await render(artifact, request, result) : plainDocument(result);
+    const document = isJsx(result) ? await render(artifact, request(), result) : plainDocument(result);
     return route.result && document.status === 'success'
       ? await checkResult(route.result, document, result)
       : document;
   } catch (error) {
-    if (!module.mapError || error instanceof RequestError || request.signal.aborted) {
+    if (!module.mapError || error instanceof RequestError || request().signal.aborted) {
       throw error;
     }
     const mapped = await (module.mapError as MapError)(error);
     if (mapped === undefined) {
       throw error;
     }
-    return isJsx(mapped) ? asFailure(await render(artifact, request, mapped), error) : mappedError(mapped);
+    return isJsx(mapped) ? asFailure(await render(artifact, request(), mapped), error) : mappedError(mapped);
   }
 }
 

@@ -8,13 +8,14 @@ import type { Call } from './call.ts';
 import { insideRequest, outsideRequest } from './current.ts';
 import { detachedClient } from './detached.ts';
 import { reportFault } from './fault.ts';
-import { startLifetime } from './lifetime.ts';
+import { unwatchedLifetime } from './lifetime.ts';
 import { openScope, type Scope } from './scope.ts';
 
 export interface Steps<Prepared, Result> {
   /** Runs before the scope opens, so that bad input costs no provider and no notice. */
   prepare?(route: Route): Prepared | Promise<Prepared>;
-  run(route: Route, request: AgentRequest, prepared: Prepared): Result | Promise<Result>;
+  /** `request` is made at its first call. Most routes never ask for it. */
+  run(route: Route, request: () => AgentRequest, prepared: Prepared): Result | Promise<Result>;
 }
 
 /** Runs steps in a request for the call's route. It rejects with whatever stopped them. */
@@ -24,11 +25,13 @@ export async function withRequest<Prepared, Result>(
   steps: Steps<Prepared, Result>,
 ): Promise<Result> {
   const capability = capabilityOf(artifact, call.routeId);
-  const lifetime = startLifetime(
+  const lifetime = unwatchedLifetime(
     call.routeId,
     call.signal,
     capability.config.timeoutMs ?? call.defaultTimeoutMs,
   );
+  // A route that ends before the event loop turns needs no watching.
+  process.nextTick(lifetime.watch);
   const { signal } = lifetime;
   let scope: Scope | undefined;
   let over = false;
@@ -36,7 +39,7 @@ export async function withRequest<Prepared, Result>(
   const proceed = async (): Promise<Result> => {
     const route = await loadRoute(artifact, call.routeId);
     const prepared = (await steps.prepare?.(route)) as Prepared;
-    signal.throwIfAborted();
+    lifetime.throwIfStopped();
     const { routeId, surface } = call;
     const invocation = Object.freeze({ id: randomUUID(), routeId, kind: capability.kind, surface });
     scope = await openScope({ artifact, capability, invocation, signal, observed: call.observed ?? {} });
@@ -44,15 +47,20 @@ export async function withRequest<Prepared, Result>(
       // The request was given up while its scope was opening.
       await closeScope(scope, call);
     }
-    signal.throwIfAborted();
-    const request: AgentRequest = Object.freeze({
-      ...scope.context,
-      invocation,
-      signal,
-      actor: call.actor,
-      client: call.client ?? detachedClient,
-      progress: { report: async (progress) => (over ? undefined : call.progress?.(progress)) },
-    } satisfies AgentRequest);
+    lifetime.throwIfStopped();
+    const { context } = scope;
+    let made: AgentRequest | undefined;
+    const request = () => {
+      made ??= Object.freeze({
+        invocation,
+        signal: signal(),
+        actor: call.actor,
+        client: call.client ?? detachedClient,
+        progress: { report: async (progress) => (over ? undefined : call.progress?.(progress)) },
+        ...context,
+      } satisfies AgentRequest);
+      return made;
+    };
     const run = () => steps.run(route, request, prepared);
     return artifact.entry.untracked ? run() : insideRequest(request, run);
   };

@@ -27,7 +27,7 @@ export interface Opening {
   readonly artifact: Artifact;
   readonly capability: Capability;
   readonly invocation: AgentInvocation;
-  readonly signal: AbortSignal;
+  signal(): AbortSignal;
   readonly observed: Observations;
 }
 

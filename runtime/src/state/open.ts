@@ -53,7 +53,7 @@ export async function openLease(
       store ??= memory;
     } else if (!store) {
       const file = databaseFile(artifact, identity);
-      store = injected?.durable?.(file) ?? sqliteStore(file, signal);
+      store = injected?.durable?.(file) ?? sqliteStore(file, signal());
     }
     return store;
   };

@@ -63,7 +63,7 @@ export function inRequest<T>(
   work: (request: Required<AgentRequest>) => T | Promise<T>,
   call: Partial<Call> = {},
 ): Promise<T> {
-  const run = (_route: unknown, request: AgentRequest) => work(request as Required<AgentRequest>);
+  const run = (_route: unknown, request: () => AgentRequest) => work(request() as Required<AgentRequest>);
   return withRequest(artifact, { routeId: 'tool:main/probe', surface: 'cli', ...call }, { run });
 }
 

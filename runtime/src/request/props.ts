@@ -1,0 +1,19 @@
+// A route's props. Their signal is made when it is first read, which most routes never do.
+
+import type { AgentRequest } from '@agent-bundle/runtime';
+
+const requestKey = Symbol('request');
+
+/** One getter for all props: V8 keeps a getter of each call's own, and all that it holds, until a full collection. */
+const signal = {
+  enumerable: true,
+  get(this: { [requestKey]: () => AgentRequest }) {
+    return this[requestKey]().signal;
+  },
+};
+
+export function withSignal(props: object, request: () => AgentRequest): object {
+  const made = Object.assign({}, props);
+  Object.defineProperty(made, requestKey, { value: request });
+  return Object.defineProperty(made, 'signal', signal);
+}
