@@ -23,10 +23,10 @@ const groups: Group[] = [
   { name: 'scale', runs: 3, measure: scaleRows },
   { name: 'dev', runs: 9, measure: devRows },
   { name: 'start', runs: 15, measure: startRows },
-  { name: 'call', runs: 15, measure: callRows },
+  { name: 'call', runs: 61, measure: callRows },
   { name: 'hook', runs: 31, measure: hookRows },
   { name: 'gazelle', runs: 5, measure: gazelleRows },
-  { name: 'bazel', runs: 3, measure: bazelRows },
+  { name: 'bazel', runs: 5, measure: bazelRows },
 ];
 
 const usage = `Usage: make bench ARGS='[GROUP...] [--runs N] [--keep]'
