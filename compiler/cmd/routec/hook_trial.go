@@ -46,7 +46,7 @@ func (a *app) tryHook(run hookRun, g *graph.Graph, host *hosts.Host, payload []b
 			defer session.Close()
 		}
 	}
-	node := exec.CommandContext(ctx, "node", "--", filepath.Join(dir, convention.HookEntry(run.event)+".mjs"))
+	node := exec.CommandContext(ctx, "node", "--", filepath.Join(dir, convention.HookClient(convention.HookEntry(run.event))))
 	node.Env = append(os.Environ(), env...)
 	node.Stdin, node.Stderr = bytes.NewReader(payload), a.stderr
 	answer, err := node.Output()
@@ -61,7 +61,7 @@ func (a *app) tryHook(run hookRun, g *graph.Graph, host *hosts.Host, payload []b
 // serverFor is the server that an event's route cannot run without, or nil.
 func serverFor(g *graph.Graph, event string) *graph.Server {
 	if slices.ContainsFunc(g.Routes, func(route graph.Route) bool {
-		return route.ID == "event:"+event && route.Config["runtime"] == "shared" && route.Config["fallback"] != "standalone"
+		return route.ID == "event:"+event && convention.RuntimeOf(route.Config) == convention.Shared
 	}) {
 		return g.Server(g.SharedServer())
 	}
