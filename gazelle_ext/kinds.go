@@ -21,7 +21,6 @@ const (
 	testKind          = "agent_test"
 	typecheckKind     = "agent_typecheck"
 	typecheckSrcsKind = "agent_typecheck_srcs"
-	visibilityKind    = "agent_default_visibility"
 )
 
 var kinds = map[string]rule.KindInfo{
@@ -37,7 +36,6 @@ var kinds = map[string]rule.KindInfo{
 	testKind:          managed("src", "bundle", "deps"),
 	typecheckKind:     managed("bundle"),
 	typecheckSrcsKind: managed("srcs"),
-	visibilityKind:    {NonEmptyAttrs: map[string]bool{}},
 }
 
 // managed describes a kind by the attributes that Gazelle writes. A rule is
@@ -54,7 +52,12 @@ func (*routecLanguage) Kinds() map[string]rule.KindInfo { return kinds }
 
 func (*routecLanguage) ApparentLoads(apparentName func(string) string) []rule.LoadInfo {
 	return []rule.LoadInfo{{
-		Name:    "@" + cmp.Or(apparentName("routec"), "routec") + "//rules:defs.bzl",
+		Name:    rulesPackage(apparentName) + ":defs.bzl",
 		Symbols: slices.Sorted(maps.Keys(kinds)),
 	}}
+}
+
+// rulesPackage is @routec//rules, under the name that the repository has given to routec.
+func rulesPackage(apparentName func(string) string) string {
+	return "@" + cmp.Or(apparentName("routec"), "routec") + "//rules"
 }

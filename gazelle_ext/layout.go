@@ -11,7 +11,7 @@ import (
 
 // order is where each kind goes in a BUILD file. Rules of one kind go by name.
 var order = []string{
-	visibilityKind, nodeModulesKind, projectKind, libraryKind, routeKind, routesKind,
+	nodeModulesKind, projectKind, libraryKind, routeKind, routesKind,
 	typecheckSrcsKind, bundleKind, contractKind, typecheckKind, testKind, catalogKind, policyKind,
 }
 
@@ -44,12 +44,6 @@ func (pkg *bazelPackage) placeNewRules() {
 // placeOf is the index of the statement that a new rule goes before.
 func (pkg *bazelPackage) placeOf(t *target) int {
 	rules := slices.SortedFunc(slices.Values(pkg.build.Rules), func(a, b *rule.Rule) int { return a.Index() - b.Index() })
-	if t.kind == visibilityKind && len(rules) > 0 { // It speaks for the rules after it.
-		if i := slices.IndexFunc(rules, isPackageCall); i >= 0 {
-			return rules[i].Index() + 1
-		}
-		return rules[0].Index()
-	}
 	afterOwnKind, afterEarlier, beforeLater := 0, 0, len(pkg.build.File.Stmt)
 	for _, r := range rules {
 		kind := pkg.plainKind(r.Kind())

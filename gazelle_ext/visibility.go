@@ -6,11 +6,16 @@ import (
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/label"
 	"github.com/bazel-contrib/bazel-gazelle/v2/rule"
+	"github.com/bazelbuild/buildtools/build"
+
+	"github.com/routec/routec/compiler/diag"
 )
 
 // The macros follow a package's default_visibility by themselves: see rules/private/visibility.bzl.
 
-func isPackageCall(r *rule.Rule) bool { return r.Kind() == "package" }
+const codePrivateRepository diag.Code = "private-repository"
+
+const repoFile = "REPO.bazel"
 
 // defaultVisibility returns the call that sets the default_visibility of a package, or nil.
 func (r *repository) defaultVisibility(d *directory) *rule.Rule {
@@ -23,7 +28,7 @@ func (r *repository) defaultVisibility(d *directory) *rule.Rule {
 }
 
 func readRepoVisibility(root string) *rule.Rule {
-	file, err := rule.LoadFile(filepath.Join(root, "REPO.bazel"), "")
+	file, err := rule.LoadFile(filepath.Join(root, repoFile), "")
 	if err != nil {
 		return nil // It is optional, and Bazel reports one that does not parse.
 	}
@@ -39,21 +44,43 @@ func settingVisibility(file *rule.File, function string) *rule.Rule {
 	return nil
 }
 
-// markPrivate gives an agent_default_visibility to a package of agent rules whose default may be private. To a
-// macro, that default looks like none at all.
+// markPrivate adds a label to a default that may be private, in a package of agent rules. To a macro, a private
+// default looks like none at all. The label is of routec's own rules, so it opens the package to nobody.
 func (p *survey) markPrivate(pkg *bazelPackage) {
 	call := p.repo.defaultVisibility(pkg.directory)
 	if call == nil || len(pkg.targets) == 0 && !pkg.rules().handWritten && !p.holdsAny(pkg) {
 		return
 	}
-	opensToOthers := slices.ContainsFunc(call.AttrStrings("default_visibility"), func(text string) bool {
-		l, err := label.Parse(text)
-		own := label.New("", packageName(pkg.path), "__pkg__")
-		return err == nil && text != "//visibility:private" && !l.Abs("", own.Pkg).Equal(own)
-	})
-	if !opensToOthers {
-		pkg.nameSingle(pkg.single(visibilityKind))
+	value := call.Attr("default_visibility")
+	if namesOthers(value, packageName(pkg.path)) {
+		return
 	}
+	mark := &build.StringExpr{Value: rulesPackage(p.repo.config.ModuleToApparentName) + ":__pkg__"}
+	if call == p.repo.repoVisibility {
+		pkg.report(diag.Errorf(codePrivateRepository, diag.InFile(repoFile), "routec's rules cannot tell this default_visibility from none, and would be visible to the whole repository").
+			WithHint("add %q to the list, which opens nothing to your other packages", mark.Value))
+		return
+	}
+	if items, ok := value.(*build.ListExpr); ok {
+		items.List = append(items.List, mark)
+		return
+	}
+	asList := &build.CallExpr{X: &build.Ident{Name: "list"}, List: []build.Expr{value}} // It may be a tuple.
+	call.SetAttr("default_visibility", &build.BinaryExpr{X: asList, Op: "+", Y: &build.ListExpr{List: []build.Expr{mark}}})
+}
+
+// namesOthers reports whether a visibility is sure to hold a label of more than its own package.
+func namesOthers(value build.Expr, pkg string) bool {
+	switch value := value.(type) {
+	case *build.BinaryExpr:
+		return value.Op == "+" && (namesOthers(value.X, pkg) || namesOthers(value.Y, pkg))
+	case *build.ListExpr:
+		return slices.ContainsFunc(value.List, func(item build.Expr) bool { return namesOthers(item, pkg) })
+	case *build.StringExpr:
+		l, err := label.Parse(value.Value)
+		return err == nil && value.Value != "//visibility:private" && !l.Abs("", pkg).Equal(label.New("", pkg, "__pkg__"))
+	}
+	return false
 }
 
 func (p *survey) holdsAny(pkg *bazelPackage) bool {

@@ -15,7 +15,7 @@ load("//rules/private:project.bzl", project = "agent_project")
 load("//rules/private:route.bzl", route = "agent_route", routes = "agent_routes")
 load("//rules/private:test.bzl", route_test = "agent_test")
 load("//rules/private:typecheck.bzl", typecheck_test = "agent_typecheck_test")
-load("//rules/private:visibility.bzl", "REPOSITORY", "UNSET", "mark_default", "package_of", "packages_above", "visible")
+load("//rules/private:visibility.bzl", "REPOSITORY", "UNSET", "package_of", "packages_above", "visible")
 load("//rules/private/npm:node_modules.bzl", "node_modules")
 
 _BELOW = [":__subpackages__"]
@@ -107,10 +107,6 @@ def agent_typecheck(name, size = "medium", visibility = UNSET, **kwargs):
 def agent_typecheck_srcs(name, visibility = [], **kwargs):
     """The files of one directory that only the type check reads, for the `types` of the bundle above it."""
     native.filegroup(name = name, visibility = visible(visibility, packages_above()), **kwargs)
-
-def agent_default_visibility(name = "default_visibility"):
-    """Tells the rules after it that their package has a `default_visibility`, which they cannot see if it is private."""
-    mark_default(name)
 
 def agent_node_modules(name = "node_modules", visibility = REPOSITORY):
     """Declares `node_modules/<package>` for each dependency of the package.json beside it."""

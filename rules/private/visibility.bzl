@@ -7,22 +7,13 @@ UNSET = struct()
 
 REPOSITORY = ["//:__subpackages__"]
 
-_MARK = "agent_default_visibility"
 _PUBLIC = Label("//visibility:public")
 _PRIVATE = Label("//visibility:private")
 
-def mark_default(name):
-    native.filegroup(name = name, tags = [_MARK, "manual"])
-
-def _is_marked():
-    # Gazelle gives the mark the second name where the first is taken.
-    marks = [native.existing_rule(name) for name in ["default_visibility", _MARK]]
-    return any([mark and _MARK in mark.get("tags", []) for mark in marks])
-
 def _has_default():
-    """Bazel reports a private default and no default alike, so Gazelle marks the packages that have the former."""
+    """Bazel reports a private default and no default alike, so Gazelle adds a label of routec's to the former."""
     own = native.package_relative_label(":__pkg__")
-    return any([label not in [own, _PRIVATE] for label in native.package_default_visibility()]) or _is_marked()
+    return any([label not in [own, _PRIVATE] for label in native.package_default_visibility()])
 
 # buildifier: disable=unnamed-macro
 def visible(given, always = [], by_default = []):

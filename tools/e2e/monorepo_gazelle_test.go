@@ -42,8 +42,16 @@ func TestMonorepoVisibility(t *testing.T) {
 	w.write("libs/vault/key.ts", "")
 	w.write("libs/vault/BUILD.bazel", `load("@routec//rules:defs.bzl", "agent_library")`+privateDefault+`agent_library(name = "by_hand", srcs = glob(["*.ts"]))`)
 	w.prepend("agents/guard/src/cli/scan.ts", "import '../../../../libs/vault/key';\n")
+	// A symbolic macro may call a rule, and leave out its visibility.
+	w.write("libs/wrapped/wrap.bzl", `load("@routec//rules:defs.bzl", "agent_library")
+def _wrap(name, visibility):
+    agent_library(name = name, srcs = ["wrapped.ts"])
+wrap = macro(implementation = _wrap)
+`)
+	w.write("libs/wrapped/wrapped.ts", "")
+	w.write("libs/wrapped/BUILD.bazel", "load(\":wrap.bzl\", \"wrap\")\nexports_files([\"wrapped.ts\"])\nwrap(name = \"wrapped\")\n")
 	w.gazelle()
-	w.bazel("test", "//agents/release/...")
+	w.bazel("test", "//agents/release/...", "//libs/wrapped")
 	w.wantText(w.bazelFails("build", "--nobuild", "--keep_going", "//agents/guard/src/..."),
 		"target '//libs/helpdesk/internal:request' is not visible", "changelog/tools:next' is not visible", "vault:by_hand' is not visible")
 }
