@@ -40,7 +40,7 @@ test-go: $(PACKAGES)
 	go test ./...
 
 test-runtime: $(PACKAGES) $(call installed,testdata/rstest testdata/released/project testdata/oldest-peers testdata/packaging) routec
-	@tools/provide node24 chromium ffmpeg
+	@tools/provide node24 chromium ffmpeg postgres
 	$(NODE_TEST) 'runtime/test/*.test.ts'
 
 test-hosts: $(PACKAGES) $(HOSTS) routec
@@ -74,7 +74,7 @@ $(SQLITE): | $(call installed,testdata/unbundled)
 	cd testdata/unbundled && CFLAGS=-O0 CXXFLAGS=-O0 npm_config_build_from_source=true npm rebuild better-sqlite3
 
 test-wide: $(PACKAGES) $(HOSTS) $(call installed,$(CORPORA)) $(SQLITE) routec
-	@tools/provide node24 chromium nginx skopeo umoci ip strace
+	@tools/provide node24 chromium nginx skopeo umoci ip strace postgres
 	go test -tags hosts -count=1 ./compiler/internal/hosts/installed
 	$(NODE_TEST) 'runtime/test/wide/*.test.ts'
 	tools/wide-go

@@ -249,6 +249,9 @@ func (p *survey) addConverters(routes *target, r *route) {
 // package can hold schemas and components, which cannot be seen before it is installed.
 func (p *survey) peers(r *route) (required, possible []string) {
 	required = convention.Peers(r.Route)
+	for _, addon := range convention.StoreAddons(r.project.config.Store, r.Server != "", r.Kind == convention.State) {
+		required = append(required, addon.Peers...)
+	}
 	if spec := r.Kind.Spec(); spec.Browser {
 		return required, spec.PossiblePeers
 	}

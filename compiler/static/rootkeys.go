@@ -41,7 +41,8 @@ type Config struct {
 // Settings are the keys that later stages and the runtime read. graph.json and each route table carry
 // them as they are, and the runtime's type for them is generated.
 type Settings struct {
-	Lineage bool `json:"lineage,omitempty"`
+	Lineage bool   `json:"lineage,omitempty"`
+	Store   string `json:"store,omitempty"`
 }
 
 // Plugin is the identity of what a project builds.
@@ -82,6 +83,10 @@ var RootKeys = declare.Keys{
 		Doc: "Packages and modules to [leave out](bundling.md#modules-that-are-left-out). Each fails only if it is used.",
 	},
 	{Name: "lineage", Shape: declare.Flag, Doc: "`true` adds the hooks that keep the [agent tree](context.md#lineage)."},
+	{
+		Name: "store", Shape: declare.OneOf(convention.PostgresStore),
+		Doc: "`postgres` keeps state, notices and tasks in the database that `ROUTEC_STORE` names, so that a server can have [replicas](replicas.md).",
+	},
 	{Name: "contract", Shape: declare.Object(declare.Keys{{
 		Name: "allow", Doc: "The [contracts](contract.md) that npm packages may contribute.",
 		Shape: declare.ListOf(declare.Object(declare.Keys{

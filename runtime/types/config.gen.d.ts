@@ -180,6 +180,8 @@ declare module 'agent-bundle/config' {
     omit?: readonly string[];
     /** `true` adds the hooks that keep the agent tree. */
     lineage?: boolean;
+    /** `postgres` keeps state, notices and tasks in the database that `ROUTEC_STORE` names, so that a server can have replicas. */
+    store?: 'postgres';
     contract?: {
       /** The contracts that npm packages may contribute. */
       allow?: readonly {

@@ -68,6 +68,9 @@ func entryObject(plan graph.Plan) string {
 	if plan.Zod {
 		fmt.Fprintf(&out, "  zod: %s,\n", loader(link.RuntimePrefix+"schema/zod.ts"))
 	}
+	for _, key := range slices.Sorted(maps.Keys(plan.Addons)) {
+		fmt.Fprintf(&out, "  %s: %s,\n", key, loader(link.RuntimePrefix+plan.Addons[key]))
+	}
 	if len(plan.Converters) > 0 {
 		out.WriteString("  converters: {\n")
 		for _, name := range slices.Sorted(maps.Keys(plan.Converters)) {

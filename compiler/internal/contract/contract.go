@@ -35,6 +35,7 @@ type Contract struct {
 	Opaque  []string `json:"opaque,omitempty"`
 	Targets []string `json:"targets"`
 	Lineage bool     `json:"lineage,omitempty"`
+	Store   string   `json:"store,omitempty"`
 	// Zod holds the versions that wrote the schemas, which explains a change that no source shows.
 	Zod []string `json:"zod,omitempty"`
 	// Packages maps each third-party package to the ids of the capabilities that it declares.

@@ -54,6 +54,8 @@ func diffPlugin(was, now Contract, relied *reliance) Changes {
 	r.set("opaque", was.Opaque, now.Opaque, Widening, Narrowing)
 	r.set("targets", was.Targets, now.Targets, Widening, Narrowing)
 	r.value(classIf(now.Lineage || relied.inRequest, Widening, Narrowing), "lineage", was.Lineage, now.Lineage)
+	// With a store, data leaves the machine. Without it, a limit that is kept in state holds for each replica apart.
+	r.value(Widening, "store", was.Store, now.Store)
 	// A module that is left out fails when it is used, and a check that needs it may then let a call pass.
 	r.set("omit", was.Omit, now.Omit, classIf(len(relied.deciders) > 0, Widening, Narrowing), Widening)
 	r.value(Widening, "filesHash", was.FilesHash, now.FilesHash)

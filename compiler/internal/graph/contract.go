@@ -12,7 +12,7 @@ import (
 func (g *Graph) Contract() contract.Contract {
 	c := contract.Contract{
 		FormatVersion: contract.FormatVersion, Plugin: g.Plugin.Name, Description: g.Plugin.Description,
-		Completeness: contract.Proven, Opaque: g.opaque(), Targets: g.Targets, Lineage: g.Plugin.Lineage,
+		Completeness: contract.Proven, Opaque: g.opaque(), Targets: g.Targets, Lineage: g.Plugin.Lineage, Store: g.Plugin.Store,
 		BundleFacts: contract.BundleFacts{Omit: g.Omit, HostFiles: g.HostFiles, FilesHash: g.FilesDigest},
 		Packages:    map[string][]string{}, Servers: []contract.Server{}, Capabilities: []contract.Capability{},
 	}

@@ -26,6 +26,8 @@ type Plan struct {
 	FailsClosed bool `json:"failsClosed,omitempty"`
 	// Peers are the npm packages that the generated code imports from the project.
 	Peers []string `json:"peers,omitempty"`
+	// Addons maps members of the runtime's Entry to the files of the runtime that they import.
+	Addons map[string]string `json:"addons,omitempty"`
 	// Forked lists each name@version under which the project has packages with different content.
 	Forked []string `json:"forked,omitempty"`
 	// External and Omit are the root config's.
@@ -80,7 +82,24 @@ func (b *builder) plan(entry *Entry) Plan {
 	if plan.JSX {
 		plan.Peers = slices.Concat(plan.Peers, convention.JSXPeers)
 	}
+	if !plan.Custom {
+		hasState := slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Kind == convention.State })
+		plan.add(convention.StoreAddons(b.graph.Plugin.Store, entry.Surface == MCP, hasState)...)
+	}
 	return plan
+}
+
+func (p *Plan) add(addons ...convention.Addon) {
+	for _, addon := range addons {
+		p.Peers = slices.Concat(p.Peers, addon.Peers)
+		if addon.Key == "" {
+			continue
+		}
+		if p.Addons == nil {
+			p.Addons = map[string]string{}
+		}
+		p.Addons[addon.Key] = addon.Module
+	}
 }
 
 func (p *Plan) addConverters(converters map[string]string) {

@@ -33,6 +33,8 @@ export interface Entry extends Converters {
   load(id: string): Promise<RouteModule> | undefined;
   /** No module of the entry can call `agent()`, so requests need not be followed through async code. */
   untracked?: boolean;
+  /** Present with `store: 'postgres'`, in a server and in any entry that has state. See state/cluster.ts. */
+  cluster?(): Promise<unknown>;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
 }

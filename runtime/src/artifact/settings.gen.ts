@@ -4,4 +4,6 @@
 export interface Settings {
   /** `true` adds the hooks that keep the agent tree. */
   lineage?: boolean;
+  /** `postgres` keeps state, notices and tasks in the database that `ROUTEC_STORE` names, so that a server can have replicas. */
+  store?: 'postgres';
 }
