@@ -54,8 +54,11 @@ func classify(file string, layout Layout) (Route, diag.List) {
 		inRoot, inside = strings.CutPrefix(file, root+"/")
 	}
 	c := candidate{layout: layout, file: file, segments: strings.Split(inRoot, "/")}
-	if !inside || slices.ContainsFunc(c.segments, isPrivate) || !layout.selects(file, inRoot) {
+	if !inside || slices.ContainsFunc(c.segments, isPrivate) {
 		return Route{}, nil
+	}
+	if !layout.selects(file, inRoot) {
+		return Route{}, c.leftOutMiddleware()
 	}
 	route, problems := c.identify()
 	if route.ID == "" {
@@ -73,6 +76,8 @@ func (c candidate) identify() (Route, diag.List) {
 	switch spec := c.layout.folderSpec(top, false); {
 	case c.layout.disables(top):
 		return Route{}, nil
+	case c.isMiddleware():
+		return c.middleware()
 	case spec != nil && spec.Form == Folder:
 		return c.mainFile(spec, rest)
 	case len(rest) > 0 && top != serversFolder:
@@ -82,7 +87,7 @@ func (c candidate) identify() (Route, diag.List) {
 	case len(rest) == 0 && stem(top) == "cli" && !c.layout.disables("cli"):
 		return cliEntryRoute(), nil
 	case len(rest) == 0:
-		return c.single("", top), nil
+		return c.single("", top)
 	}
 	return c.inServer(rest[0], rest[1:])
 }
@@ -92,12 +97,35 @@ func (l Layout) folderSpec(name string, inServer bool) *Spec {
 }
 
 // single gives the route of a kind that has one file, such as state.ts.
-func (c candidate) single(server, file string) Route {
+func (c candidate) single(server, file string) (Route, diag.List) {
 	spec := findSpec(func(s *Spec) bool { return s.File == stem(file) && s.InServer == (server != "") })
-	if spec == nil || c.layout.disables(spec.File) {
-		return Route{}
+	if spec == nil {
+		return Route{}, c.misspeltFile(stem(file))
 	}
-	return spec.Route(server, "")
+	if c.layout.disables(spec.convention()) {
+		return Route{}, nil
+	}
+	return spec.Route(server, ""), nil
+}
+
+// misspeltFile warns of +Middleware.ts, and of a marked file in the wrong folder. Either would silently do nothing.
+func (c candidate) misspeltFile(name string) diag.List {
+	if !strings.HasPrefix(name, markedPrefix) {
+		return nil
+	}
+	spec := findSpec(func(s *Spec) bool {
+		_, near := diag.Nearest(name, []string{s.File})
+		return s.isMarked() && near && !c.layout.disables(s.convention())
+	})
+	if spec == nil {
+		return nil
+	}
+	dir := c.layout.RootDir()
+	if spec.Kind == Middleware {
+		dir = path.Dir(c.file)
+	}
+	return diag.List{diag.Warnf(codeMisplaced, diag.InFile(c.file), "routec ignores this file").
+		WithHint("did you mean %s? If not, list it in routes.exclude", path.Join(dir, spec.File+path.Ext(c.file)))}
 }
 
 func (c candidate) inServer(server string, rest []string) (Route, diag.List) {
@@ -107,12 +135,12 @@ func (c candidate) inServer(server string, rest []string) (Route, diag.List) {
 	case len(rest) > 1:
 		return c.inFolder(server, rest[0], rest[1:])
 	}
-	route := c.single(server, rest[0])
+	route, problems := c.single(server, rest[0])
 	if route.ID == "" && c.layout.folderSpec(server, true) != nil {
 		return Route{}, diag.List{c.errorf(codeMisplaced, "%s/ lies directly in mcp/, so this route has no server", server).
 			WithHint("move it to %s", path.Join(c.layout.RootDir(), "mcp/<server>", server, rest[0]))}
 	}
-	return route, nil
+	return route, problems
 }
 
 func (c candidate) inFolder(server, name string, rest []string) (Route, diag.List) {
@@ -201,6 +229,9 @@ func (c candidate) errorf(code diag.Code, format string, args ...any) diag.Diagn
 func checkName(route Route) diag.List {
 	if check := route.Kind.Spec().checkName; check != nil {
 		return check(route)
+	}
+	if route.Kind.Spec().isMarked() {
+		return nil
 	}
 	for name := range strings.SplitSeq(path.Join(route.Server, route.Name), "/") {
 		if !ValidName(name) {

@@ -24,28 +24,32 @@ type Tree struct {
 	// Overridden lists the conventional files that `routes.overrides` disables or redirects.
 	// Discover gives the same tree from just these and the sources of the routes without Override.
 	Overridden []string
+	// Middleware has the ids of the middleware around each route that has any, outermost first.
+	Middleware map[string][]string
 }
 
 // Discover turns the project-relative paths of a project's files into routes. Their order does not matter.
 func Discover(files []string, layout Layout) (Tree, diag.List) {
 	var routes []Route
 	var problems diag.List
+	places := map[string]string{}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		route, found := classify(file, layout)
 		problems = append(problems, found...)
 		if route.ID != "" {
-			routes = append(routes, route)
+			routes, places[route.ID] = append(routes, route), file
 		}
 	}
 	problems = append(problems, duplicates(routes)...)
 
 	var tree Tree
-	var overrideProblems, modeProblems diag.List
+	var overrideProblems, modeProblems, unused diag.List
 	routes, tree.Overridden, overrideProblems = applyOverrides(routes, layout.Overrides)
 	tree.Routes, tree.Servers, modeProblems = chooseModes(routes, layout)
 	slices.SortFunc(tree.Routes, func(a, b Route) int { return cmp.Compare(a.ID, b.ID) })
 	tree.Routes = slices.CompactFunc(tree.Routes, func(a, b Route) bool { return a.ID == b.ID })
-	return tree, slices.Concat(problems, overrideProblems, modeProblems).Sorted()
+	tree.Routes, tree.Middleware, unused = chains(tree.Routes, places)
+	return tree, slices.Concat(problems, overrideProblems, modeProblems, unused).Sorted()
 }
 
 // duplicates finds files that claim one name. Letter case does not tell names apart, because it does

@@ -82,7 +82,7 @@ func SplitTools(text string) []string {
 
 // AllKeys lists the keys that a route of the kind may be given.
 func (s *Spec) AllKeys() declare.Keys {
-	if s.Configured {
+	if s.Configured && !s.OwnKeysOnly {
 		return slices.Concat(CommonKeys, s.Keys)
 	}
 	return s.Keys
@@ -90,7 +90,7 @@ func (s *Spec) AllKeys() declare.Keys {
 
 // Key finds one of AllKeys, or gives nil.
 func (s *Spec) Key(name string) *declare.Key {
-	if key := s.Keys.Named(name); key != nil || !s.Configured {
+	if key := s.Keys.Named(name); key != nil || !s.Configured || s.OwnKeysOnly {
 		return key
 	}
 	return CommonKeys.Named(name)

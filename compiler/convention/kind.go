@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/routec/routec/compiler/declare"
 	"github.com/routec/routec/compiler/diag"
@@ -39,7 +40,7 @@ type Spec struct {
 	Prefix string
 	Form   Form
 	// Folder holds a route in each file, or in each folder. A kind that has one route at most has a File
-	// instead, without its extension.
+	// instead, without its extension. One that is added after a release starts with markedPrefix.
 	Folder, File string
 	// InServer kinds lie in mcp/<server>/, the others directly in the routes' root.
 	InServer bool
@@ -47,8 +48,8 @@ type Spec struct {
 	Nests bool
 	// Joins says so too, and that a route has one flat name: see joinedName.
 	Joins bool
-	// OptIn kinds are routes only where `routes.enable` names their Folder. Every kind that is added after a
-	// release must be one, since a project may already have a folder of that name.
+	// OptIn kinds are routes only where `routes.enable` names their Folder. Every kind with a Folder that is
+	// added after a release must be one, since a project may already have a folder of that name.
 	OptIn bool
 	// MainFile makes a folder a route of the form Folder.
 	MainFile string
@@ -63,9 +64,9 @@ type Spec struct {
 
 	// What a route declares.
 
-	// Keys are its own config keys. A Configured kind has CommonKeys too.
-	Keys       declare.Keys
-	Configured bool
+	// Keys are its own config keys. A Configured kind has CommonKeys too, unless it has OwnKeysOnly.
+	Keys                    declare.Keys
+	Configured, OwnKeysOnly bool
 	// DerivedKeys are in its config in the graph and the contract, but nobody writes them.
 	DerivedKeys declare.Keys
 	// KeyHint may say what to do about a key that the kind lacks.
@@ -79,6 +80,8 @@ type Spec struct {
 
 	// Callable routes go through the request pipeline, and may have schemas and guards.
 	Callable bool
+	// Wrapped routes run inside the Middleware of their folders.
+	Wrapped bool
 	// NoInput says that a call brings no `input`.
 	NoInput bool
 	// Browser routes run in a page. Their server only lists them.
@@ -112,6 +115,18 @@ type Presentation struct {
 	Icon, Color string
 	// Trial is the tab that tries a route, if it has one: Run, Simulate or Preview.
 	Trial string
+}
+
+// markedPrefix starts the name of a file that is routec's. No route's own name can hold it.
+const markedPrefix = "+"
+
+func (s *Spec) isMarked() bool {
+	return strings.HasPrefix(s.File, markedPrefix)
+}
+
+// convention is what `routes.disable` calls a kind with a File.
+func (s *Spec) convention() string {
+	return strings.TrimPrefix(s.File, markedPrefix)
 }
 
 var specs []*Spec
@@ -207,7 +222,7 @@ func Conventions() []string {
 	names := []string{serversFolder}
 	for _, spec := range specs {
 		if spec.File != "" {
-			names = append(names, spec.File)
+			names = append(names, spec.convention())
 		}
 	}
 	return slices.Concat(names, Layout{}.folderNames(true), Layout{}.folderNames(false))

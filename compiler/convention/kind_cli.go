@@ -8,7 +8,7 @@ const CLI Kind = "cli"
 func init() {
 	declareKind(Spec{
 		Kind: CLI, Order: 80, Prefix: "cli", Folder: "cli", Nests: true,
-		Configured: true, Callable: true, entries: ownerEntry,
+		Configured: true, Callable: true, Wrapped: true, entries: ownerEntry,
 		Keys: declare.Keys{
 			{
 				Name: "aliases", Shape: declare.SetOf(NameShape), Change: declare.By(declare.RuleSet), NoDefault: true,

@@ -8,7 +8,7 @@ const Resource Kind = "resource"
 func init() {
 	declareKind(Spec{
 		Kind: Resource, Order: 20, Prefix: "resource", Folder: "resources", InServer: true, Joins: true,
-		Configured: true, Callable: true,
+		Configured: true, Callable: true, Wrapped: true,
 		Keys: declare.Keys{
 			nameKey(declare.FilledText, declare.Neutral),
 			{

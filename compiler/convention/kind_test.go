@@ -10,8 +10,8 @@ import (
 func TestLaterKindsClaimNoFileUnlessEnabled(t *testing.T) {
 	released := strings.Fields("tool resource prompt app auth entry view cli script event-route provider state skill")
 	for _, spec := range Specs() {
-		if !slices.Contains(released, string(spec.Kind)) && spec.Form != Derived && !spec.OptIn {
-			t.Errorf("the kind %s must be OptIn", spec.Kind)
+		if !slices.Contains(released, string(spec.Kind)) && spec.Form != Derived && !spec.OptIn && !spec.isMarked() {
+			t.Errorf("the kind %s must be OptIn, or have a file that starts with +", spec.Kind)
 		}
 	}
 }

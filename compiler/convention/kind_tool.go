@@ -12,7 +12,7 @@ const Tool Kind = "tool"
 func init() {
 	declareKind(Spec{
 		Kind: Tool, Order: 10, Prefix: "tool", Folder: "tools", InServer: true, Joins: true,
-		Configured: true, Callable: true,
+		Configured: true, Callable: true, Wrapped: true,
 		Keys: declare.Keys{
 			nameKey(NameShape, declare.By(declare.RuleName)),
 			{

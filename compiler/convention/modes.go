@@ -37,7 +37,7 @@ func chooseModes(routes []Route, layout Layout) (kept []Route, servers []Server,
 			owner.entry = append(owner.entry, route)
 		case route.Kind == Auth:
 			owner.auth = append(owner.auth, route)
-		case route.Kind == CLI || route.Server != "":
+		case route.Kind == CLI || route.Server != "" && route.Kind != Middleware:
 			owner.routes = append(owner.routes, route)
 		default:
 			kept = append(kept, route)

@@ -94,6 +94,15 @@ declare module 'agent-bundle' {
     files?: readonly string[];
   }
 
+  export interface MiddlewareConfig {
+    /** What it is for. */
+    description?: string;
+    /** The providers that it needs. They run even for a route that lists others. */
+    providers?: readonly string[];
+    /** Puts a hash of the code that runs for the route in the contract, so that any edit needs review. */
+    pin?: boolean;
+  }
+
   export interface ProviderConfig extends RouteConfig {
     /** How long its value is kept. By default, `request`. */
     lifetime?: 'request' | 'process';
@@ -107,6 +116,7 @@ type AppConfig = import('agent-bundle').AppConfig;
 type CliConfig = import('agent-bundle').CliConfig;
 type ScriptConfig = import('agent-bundle').ScriptConfig;
 type EventConfig = import('agent-bundle').EventConfig;
+type MiddlewareConfig = import('agent-bundle').MiddlewareConfig;
 type ProviderConfig = import('agent-bundle').ProviderConfig;
 
 declare module 'agent-bundle/config' {
@@ -121,7 +131,7 @@ declare module 'agent-bundle/config' {
     exclude?: readonly string[];
     /** Conventions to turn on: `commands`, `agents`. Without it, the files in those folders are not routes. */
     enable?: readonly ('commands' | 'agents')[];
-    /** Conventions to turn off: `mcp`, `auth`, `state`, `tools`, `resources`, `prompts`, `apps`, `cli`, `scripts`, `events`, `providers`, `skills`. */
+    /** Conventions to turn off: `mcp`, `auth`, `middleware`, `state`, `tools`, `resources`, `prompts`, `apps`, `cli`, `scripts`, `events`, `providers`, `skills`. */
     disable?: readonly string[];
     /** Config keys for every route whose kind has them. A route's own value wins, and objects merge one level deep. */
     defaults?: ToolConfig & ResourceConfig & AppConfig & CliConfig & Readonly<Record<string, unknown>>;

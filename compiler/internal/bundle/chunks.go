@@ -12,6 +12,7 @@ import (
 // withinRequests lists the runtime's lazily loaded modules that a request may need.
 var withinRequests = []string{
 	"node/flight.ts", "node/lineage/live.ts", "node/lineage/locate.ts", "node/stateful.ts", "schema/zod.ts",
+	"request/middleware/chain.ts",
 }
 
 // loadedAfter says, for a module of the runtime, which lazily loaded ones have no use without it.

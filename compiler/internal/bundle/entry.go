@@ -43,8 +43,9 @@ func entrySource(plan graph.Plan) string {
 
 // entryRoute is the runtime's EntryRoute.
 type entryRoute struct {
-	Hash string `json:"hash"`
-	When bool   `json:"when,omitempty"`
+	Hash       string   `json:"hash"`
+	When       bool     `json:"when,omitempty"`
+	Middleware []string `json:"middleware,omitempty"`
 }
 
 // entryObject is the runtime's Entry, as an object literal. Its routes are JSON text and one switch,
@@ -53,7 +54,7 @@ func entryObject(plan graph.Plan) string {
 	routes := map[string]entryRoute{}
 	var cases, out strings.Builder
 	for _, route := range plan.Routes {
-		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When}
+		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When, Middleware: route.Middleware}
 		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", output.JSString(route.ID), output.JSString("./"+route.Source))
 	}
 	table, _ := json.Marshal(routes) // Strings and booleans always encode.
@@ -62,6 +63,9 @@ func entryObject(plan graph.Plan) string {
 	fmt.Fprintf(&out, "  routes: JSON.parse(%s),\n", output.JSString(string(table)))
 	fmt.Fprintf(&out, "  load(id) {\n    switch (id) {\n%s    }\n  },\n", cases.String())
 	fmt.Fprintf(&out, "  untracked: %s,\n", untrackedFlag)
+	if slices.ContainsFunc(plan.Routes, func(route graph.PlannedRoute) bool { return route.Middleware != nil }) {
+		fmt.Fprintf(&out, "  middleware: %s,\n", loader(link.RuntimePrefix+"request/middleware/chain.ts"))
+	}
 	if plan.JSX {
 		fmt.Fprintf(&out, "  render: %s,\n", loader(link.RuntimePrefix+"node/flight.ts"))
 	}

@@ -15,6 +15,8 @@ func diffCapabilities(before, after []Capability, relied *reliance) Changes {
 		switch was, now := olds[id], news[id]; {
 		case was == nil:
 			r.added(now)
+		case now == nil && was.Kind == convention.Middleware && goesWithItsRoutes(id, olds, news):
+			r.add(Narrowing, "", "removed, with all that it wrapped")
 		case now == nil:
 			r.add(lessOf(was), "", "removed"+guardNote(was))
 			r.reliedOn()
@@ -40,7 +42,7 @@ func (r *recorder) added(c *Capability) {
 	if len(c.Targets) > 0 {
 		detail += " on " + showAll(c.Targets)
 	}
-	detail += guardNote(c)
+	detail += guardNote(c) + middlewareNote(c)
 	if len(c.Config) > 0 {
 		detail += "; config " + schemadiff.Show(c.Config)
 	}
@@ -69,6 +71,7 @@ func (r *recorder) capability(was, now *Capability) {
 	r.checks(was, now)
 	r.refusedAnswers(now)
 	r.exports(was, now)
+	r.middleware(was.Middleware, now.Middleware)
 	r.pin(was, now)
 	if len(r.changes) == 0 {
 		r.leftovers(*was, *now)
@@ -96,7 +99,7 @@ func (r *recorder) pin(was, now *Capability) {
 	case ambient && (was.ContentHash == "" || now.ContentHash == ""):
 		// The route that gains or loses its pin, or this provider, has the change that counts.
 		r.add(Neutral, "contentHash", edit)
-	case ambient:
+	case ambient && (was.Config["pin"] != true || now.Config["pin"] != true):
 		r.add(Widening, "contentHash", "it runs for a pinned route, and was edited: "+edit)
 	case (was.Config["pin"] == true) == (now.Config["pin"] == true):
 		r.add(Widening, "contentHash", "the pinned route was edited: "+edit)

@@ -92,7 +92,7 @@ type Capability struct {
 	// Targets are the hosts that get the route.
 	Targets []string `json:"targets"`
 	Facts
-	// ContentHash is there only for a route with `pin: true`, and for the providers and the state that run for one.
+	// ContentHash is there only for a route with `pin: true`, and for the middleware, the providers and the state that run for one.
 	ContentHash string `json:"contentHash,omitempty"`
 	Hash        string `json:"hash,omitempty"`
 }
@@ -102,13 +102,15 @@ type Capability struct {
 type Facts struct {
 	// Guards names the exports that may refuse a call.
 	Guards []string `json:"guards,omitempty"`
+	// Middleware has the ids of what runs around it, outermost first.
+	Middleware []string `json:"middleware,omitempty"`
 	// Exports names those that decide what a caller is told beside a result.
 	Exports []string `json:"exports,omitempty"`
 	// Lifetime is how long the state is kept, or "unknown" if that is decided at run time.
 	Lifetime string `json:"lifetime,omitempty"`
 	// Checks is what its schemas do that JSON Schema cannot express.
 	Checks Checks `json:"checks,omitempty"`
-	// Reach is what its code, and that of the providers that run for it, can do.
+	// Reach is what its code, and that of the middleware and the providers that run for it, can do.
 	Reach Reach `json:"reach,omitzero"`
 	// Format1Hash is what format 1 has in place of ContentHash. It is there to be compared with such a file.
 	Format1Hash string `json:"format1Hash,omitempty"`

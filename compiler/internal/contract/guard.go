@@ -8,7 +8,7 @@ import (
 )
 
 // A guard restricts the model, so for it the directions are reversed: less of a guard is widening.
-// Guards are a server's auth.ts, and the hooks that can deny, ask or rewrite a tool's input.
+// Guards are a server's auth.ts, middleware, and the hooks that can deny, ask or rewrite a tool's input.
 
 // hookKeys are the config keys that recorder.hook compares, with their defaults applied.
 var hookKeys = []string{"tools", "outcomes", "rewrites", "onError", "runtime", "fallback", "timeoutMs"}
@@ -48,7 +48,7 @@ func restricts(outcome string) bool {
 // isGuard counts a hook that rewrites, as it may make a call safe, and one that denies only by failing.
 func isGuard(c *Capability) bool {
 	if c.Kind != convention.Event {
-		return c.Kind == convention.Auth
+		return c.Kind == convention.Auth || c.Kind == convention.Middleware
 	}
 	return slices.ContainsFunc(outcomesOf(c), restricts) || mayRewrite(c) || hosts.FailsClosed(eventOf(c), c.Config)
 }
@@ -77,6 +77,8 @@ func guardNote(c *Capability) string {
 	switch {
 	case c.Kind == convention.Auth:
 		return " (the server's authentication)"
+	case c.Kind == convention.Middleware:
+		return " (it can refuse a call, or answer in a route's place)"
 	case mayRewrite(c):
 		return " (a hook that can give " + showAll(append(answers, "updatedInput")) + "; `rewrites: false` rules out the last)"
 	case isGuard(c):

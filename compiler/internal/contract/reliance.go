@@ -34,9 +34,9 @@ func relianceOf(sides ...[]Capability) *reliance {
 		}
 	}
 	for _, side := range sides {
-		ambient := slices.DeleteFunc(slices.Clone(side), func(c Capability) bool { return !c.Kind.Spec().Ambient })
+		ambient := slices.DeleteFunc(slices.Clone(side), func(c Capability) bool { return !c.Kind.Spec().Ambient || isGuard(&c) })
 		for i := range side {
-			if c := &side[i]; r.deciders[c.ID] && c.Kind.Spec().Callable {
+			if c := &side[i]; (r.deciders[c.ID] || len(c.Middleware) > 0) && c.Kind.Spec().Callable {
 				r.addUser(c, ambient)
 			}
 		}

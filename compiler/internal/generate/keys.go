@@ -31,6 +31,8 @@ func routeConfigTypes() string {
 		switch {
 		case spec.ConfigType == "":
 			continue
+		case spec.OwnKeysOnly:
+			module += fmt.Sprintf("\n  export interface %s %s\n", spec.ConfigType, members(spec.Keys, "  "))
 		case spec.Keys == nil:
 			module += fmt.Sprintf("\n  export type %s = RouteConfig;\n", spec.ConfigType)
 		default:

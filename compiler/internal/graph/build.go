@@ -131,6 +131,7 @@ func (b *builder) check() {
 	b.checkURIs()
 	b.checkVariables()
 	b.checkProviders()
+	b.addMiddleware()
 	b.addReach()
 	b.checkListedTools()
 	b.checkCommands()

@@ -34,6 +34,7 @@ func (b *builder) addFacts() {
 			ambient = append(ambient, route)
 		}
 	}
+	pinned = b.graph.withWrapped(pinned)
 	if slices.ContainsFunc(pinned, func(route *Route) bool { return route.Kind.Spec().Callable }) {
 		for _, route := range neededBy(pinned, ambient) {
 			route.Pin = b.pinOf(b.analyses[route.ID])

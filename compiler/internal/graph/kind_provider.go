@@ -48,9 +48,9 @@ func (b *builder) checkProviderTargets(route, provider *Route) {
 	}
 }
 
-// neededBy picks the state, and those providers that some route of an entry wants.
+// neededBy picks the state, and the providers and the middleware that some route of an entry wants.
 func neededBy(routes, everywhere []*Route) []*Route {
-	all, wanted := false, map[string]bool{}
+	all, wanted, around := false, map[string]bool{}, map[string]bool{}
 	for _, route := range routes {
 		if !route.Kind.Spec().Callable {
 			continue
@@ -60,8 +60,11 @@ func neededBy(routes, everywhere []*Route) []*Route {
 		for _, name := range names {
 			wanted[name] = true
 		}
+		for _, id := range route.Facts.Middleware {
+			around[id] = true
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(everywhere), func(r *Route) bool {
-		return r.Kind == convention.Provider && !all && !wanted[r.Identity().Name]
+		return r.Kind == convention.Provider && !all && !wanted[r.Identity().Name] || r.Kind == convention.Middleware && !around[r.ID]
 	})
 }

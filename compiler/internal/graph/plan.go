@@ -44,6 +44,8 @@ type PlannedRoute struct {
 	Source string `json:"source"`
 	// When says that the module exports `when`, so a server must load it to list it.
 	When bool `json:"when,omitempty"`
+	// Middleware has the ids of what runs around it, outermost first.
+	Middleware []string `json:"middleware,omitempty"`
 }
 
 func (b *builder) plans(forked []string) []Plan {
@@ -70,6 +72,7 @@ func (b *builder) plan(entry *Entry) Plan {
 		plan.FailsClosed = plan.FailsClosed || entry.Surface == Hook && hosts.FailsClosed(route.Identity().Name, route.Config)
 		plan.Routes = append(plan.Routes, PlannedRoute{
 			ID: route.ID, Hash: route.ContractHash, Source: route.Source, When: slices.Contains(analysis.Exports, "when"),
+			Middleware: route.Facts.Middleware,
 		})
 	}
 	switch entry.Surface {

@@ -11,9 +11,9 @@ import (
 
 const codeContradictedHint diag.Code = "contradicted-hint"
 
-// addReach gives each route its own reach, and that of the providers and the state that run in its calls.
+// addReach gives each route its own reach, and that of the middleware, the providers and the state that run in its calls.
 func (b *builder) addReach() {
-	ambient := b.graph.routesOf(convention.Provider, convention.State)
+	ambient := b.graph.routesOf(convention.Middleware, convention.Provider, convention.State)
 	for i := range b.graph.Routes {
 		route := &b.graph.Routes[i]
 		analysis := b.analyses[route.ID]

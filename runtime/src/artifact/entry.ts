@@ -15,6 +15,8 @@ export interface EntryRoute {
   hash: string;
   /** The module exports `when`, so it has to be loaded to be listed. */
   when?: boolean;
+  /** The ids of the middleware around it, outermost first. */
+  middleware?: string[];
 }
 
 export interface RenderOptions {
@@ -35,6 +37,8 @@ export interface Entry extends Converters {
   untracked?: boolean;
   /** Present with `store: 'postgres'`, in a server and in any entry that has state. See state/cluster.ts. */
   cluster?(): Promise<unknown>;
+  /** Imports `request/middleware/chain.ts`. Present when some route has middleware. */
+  middleware?(): Promise<unknown>;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
 }

@@ -20,6 +20,7 @@ export async function whyHidden(
     isShown = true;
     throw new RequestError('cancelled', 'Only `when` was asked.');
   };
-  const document = await invoke(artifact, { routeId: route.id, surface: 'cli', signal, onceAvailable });
+  const call = { routeId: route.id, surface: 'cli', signal, onceAvailable, skipsMiddleware: true } as const;
+  const document = await invoke(artifact, call);
   return isShown ? undefined : errorOf(document)?.message;
 }

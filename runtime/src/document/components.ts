@@ -7,7 +7,7 @@ import { toBase64, toJson } from './document.ts';
 import { hostElement } from './element.ts';
 
 /** An element that is a finished node, with no children to render. */
-function leaf(node: AgentNode): AgentElement {
+export function leaf(node: AgentNode): AgentElement {
   return hostElement('agent-node', { json: toJson(node) });
 }
 

@@ -43,6 +43,12 @@ export function errorOf(document: AgentDocument): ErrorNode | undefined {
   return document.root.children.find((node) => node.kind === 'error');
 }
 
+/** A value with nothing to show stands as its JSON, for clients that read only the content. */
+export function shownNodes({ root, value }: AgentDocument): AgentNode[] {
+  const nodes = root.children.filter((node) => node.kind !== 'progress');
+  return nodes.length === 0 && value !== undefined ? [{ kind: 'json', value }] : nodes;
+}
+
 /** The document for a plain value: a string is text, bytes are binary, and other JSON is the value. */
 export function plainDocument(result: unknown): AgentDocument {
   if (result === undefined) {

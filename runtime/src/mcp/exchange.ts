@@ -94,6 +94,7 @@ export function callOf(
     },
     actor: actorOf(ctx.http?.authInfo ?? connection.context.authInfo),
     client: clientOf(served, ctx, capabilities, round),
+    round,
     onceAvailable: connection.onceAvailable,
     progress: meta?.progressToken === undefined ? undefined : progressOf(ctx, meta.progressToken),
   };

@@ -11,7 +11,7 @@ import {
   ResourceNotFoundError,
 } from '@modelcontextprotocol/server';
 import type { RouteContract } from '../artifact/entry.ts';
-import { errorOf } from '../document/document.ts';
+import { errorOf, shownNodes } from '../document/document.ts';
 import { passedContent } from '../document/passed.ts';
 import { isObject } from './shapes.ts';
 
@@ -93,12 +93,6 @@ function throwIfFailed(document: AgentDocument): void {
 
 function withMetadata<Result extends object>(result: Result, _meta: object | undefined): Result {
   return _meta ? { ...result, _meta } : result;
-}
-
-/** A value with nothing to show stands as its JSON, for clients that read only the content. */
-function shownNodes({ root, value }: AgentDocument): AgentNode[] {
-  const nodes = root.children.filter((node) => node.kind !== 'progress');
-  return nodes.length === 0 && value !== undefined ? [{ kind: 'json', value }] : nodes;
 }
 
 function blocksOf(node: AgentNode, route: RouteContract): ContentBlock[] {

@@ -89,6 +89,11 @@ export class Round {
     return this.#open.size > 0;
   }
 
+  /** Drops the questions, so that the call ends with its document. */
+  abandon(): void {
+    this.#open.clear();
+  }
+
   /** The protocol has an error of its own for a route that did not go on without a capability. */
   throwIfUnanswerable(document: AgentDocument): void {
     if (this.#lack && errorOf(document)?.code === 'client-unavailable') {

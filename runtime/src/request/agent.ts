@@ -16,5 +16,9 @@ export function currentRequest(): AgentRequest {
 }
 
 export async function agent(): Promise<AgentRequest> {
+  const request = current.getStore();
+  if (request?.open) {
+    await request.open();
+  }
   return currentRequest();
 }

@@ -1,6 +1,6 @@
 // The steps that lead up to a request, in their order, and the closing of what they opened.
 
-import type { AgentRequest } from '@agent-bundle/runtime';
+import type { AgentInvocation, AgentRequest } from '@agent-bundle/runtime';
 import { loadRoute } from '../artifact/load.ts';
 import { platform } from '../platform/platform.ts';
 import { outsideRequest } from './current.ts';
@@ -19,13 +19,22 @@ export function checkInputEarly(run: Run): Promise<void> | undefined {
   return run.route.module.when || run.call.onceAvailable ? undefined : checkInput(run);
 }
 
-export async function openRequest(run: Run): Promise<void> {
-  const { artifact, call, contract, lifetime } = run;
-  lifetime.throwIfStopped();
-  const { routeId, surface, observed = {} } = call;
-  const id = platform.randomUUID();
+export function invocationOf({ call: { routeId, surface }, contract }: Run): AgentInvocation {
   // A copy, for the same reason as the run is one.
-  const invocation = Object.freeze(Object.assign({}, { id, routeId, kind: contract.kind, surface }));
+  return Object.freeze(
+    Object.assign({}, { id: platform.randomUUID(), routeId, kind: contract.kind, surface }),
+  );
+}
+
+export function openRequest(run: Run): Promise<void> {
+  run.lifetime.throwIfStopped();
+  run.opening ??= open(run);
+  return run.opening;
+}
+
+async function open(run: Run): Promise<void> {
+  const { artifact, call, contract, lifetime, invocation = invocationOf(run) } = run;
+  const { observed = {} } = call;
   const scope = emptyScope({ artifact, contract, invocation, observed, signal: lifetime.signal });
   await openScope(scope);
   run.scope = scope;

@@ -4,9 +4,15 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { AgentRequest } from '@agent-bundle/runtime';
 
-export const current = new AsyncLocalStorage<(() => AgentRequest) | undefined>();
+export interface CurrentRequest {
+  (): AgentRequest;
+  /** Present in middleware, which may run before its request is open. */
+  open?(): Promise<void>;
+}
 
-export function insideRequest<T>(request: () => AgentRequest, work: () => T): T {
+export const current = new AsyncLocalStorage<CurrentRequest | undefined>();
+
+export function insideRequest<T>(request: CurrentRequest, work: () => T): T {
   return current.run(request, work);
 }
 

@@ -16,6 +16,7 @@ import { render } from './within.ts';
 /** The document that the route's `mapError` makes of a throw. It throws again what that does not take. */
 export async function mapError(run: Run, error: unknown): Promise<AgentDocument> {
   const { module } = run.route;
+  run.thrown = error;
   if (!module.mapError || error instanceof RequestError || run.request().signal.aborted) {
     throw error;
   }

@@ -10,7 +10,7 @@ import type { Call } from './call.ts';
 import { insideRequest, outsideRequest } from './current.ts';
 import { failedDocument, mapError } from './failure.ts';
 import { unwatchedLifetime } from './lifetime.ts';
-import type { Run, Step } from './run.ts';
+import type { Run, RunMiddleware, Step } from './run.ts';
 import {
   callRoute,
   checkInputLate,
@@ -36,12 +36,12 @@ const inRequest: readonly Step[] = [
 ];
 
 /**
- * Runs a route. It never rejects: a failure is a document whose status is `error`, and `errorOf` gives its
- * code. That is `route-failed` for a throw; docs/results.md lists the others.
+ * Runs a route, inside its middleware. It never rejects: a failure is a document whose status is `error`, and
+ * `errorOf` gives its code. That is `route-failed` for a throw; docs/results.md lists the others.
  */
 export async function invoke(artifact: Artifact, call: Call): Promise<AgentDocument> {
   try {
-    return await runPipeline(artifact, call, beforeRequest, runRoute);
+    return await runPipeline(artifact, call, hasMiddleware(artifact, call) ? runWrapped : runUnwrapped);
   } catch (error) {
     return failedDocument(artifact, call, error);
   }
@@ -53,14 +53,15 @@ export function withRequest<Result>(
   call: Call,
   work: (run: Run) => Result | Promise<Result>,
 ): Promise<Result> {
-  return runPipeline(artifact, call, [loadModule, openRequest], work);
+  return runPipeline(artifact, call, (run) =>
+    run.lifetime.race(proceed(run, [loadModule, openRequest], work)),
+  );
 }
 
 async function runPipeline<Result>(
   artifact: Artifact,
   call: Call,
-  steps: readonly Step[],
-  work: (run: Run) => Result | Promise<Result>,
+  work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   const contract = contractOf(artifact, call.routeId);
   const lifetime = unwatchedLifetime(
@@ -72,14 +73,8 @@ async function runPipeline<Result>(
   platform.soon(lifetime.watch);
   // A copy, as V8 would learn to put this literal in its old generation, and so keep each call's objects longer.
   const run = Object.assign({}, { artifact, call, contract, lifetime }) as Run;
-  const proceed = async () => {
-    for (const step of steps) {
-      await step(run);
-    }
-    return artifact.entry.untracked ? work(run) : insideRequest(run.request, () => work(run));
-  };
   try {
-    return await lifetime.race(outsideRequest(proceed));
+    return await work(run);
   } finally {
     run.isOver = true;
     lifetime.end();
@@ -87,6 +82,38 @@ async function runPipeline<Result>(
       await closeRequest(run.scope);
     }
   }
+}
+
+function hasMiddleware({ entry }: Artifact, call: Call): boolean {
+  return (
+    entry.middleware !== undefined &&
+    !call.skipsMiddleware &&
+    entry.routes[call.routeId]?.middleware !== undefined
+  );
+}
+
+async function runWrapped(run: Run): Promise<AgentDocument> {
+  const { entry } = run.artifact;
+  const chain = (await entry.middleware?.()) as { runMiddleware: RunMiddleware };
+  return chain.runMiddleware(run, entry.routes[run.call.routeId]?.middleware ?? [], () => runUnwrapped(run));
+}
+
+function runUnwrapped(run: Run): Promise<AgentDocument> {
+  return run.lifetime.race(proceed(run, beforeRequest, runRoute));
+}
+
+/** Takes the steps, and then does the work in the request that they opened. */
+function proceed<Result>(
+  run: Run,
+  steps: readonly Step[],
+  work: (run: Run) => Result | Promise<Result>,
+): Promise<Result> {
+  return outsideRequest(async () => {
+    for (const step of steps) {
+      await step(run);
+    }
+    return run.artifact.entry.untracked ? work(run) : insideRequest(run.request, () => work(run));
+  });
 }
 
 async function runRoute(run: Run): Promise<AgentDocument> {

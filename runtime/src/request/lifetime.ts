@@ -9,6 +9,7 @@ export interface Lifetime {
   watch(): void;
   /** Made at the first call, because on Node 20 a signal costs a tenth of a plain call. */
   signal(): AbortSignal;
+  cancel(): void;
   throwIfStopped(): void;
   /** Settles as the work does, or rejects with `cancelled` or `timeout` without waiting for it. */
   race<T>(work: T | Promise<T>): Promise<T>;
@@ -56,6 +57,7 @@ export function unwatchedLifetime(routeId: string, caller?: AbortSignal, timeout
   };
   return {
     watch,
+    cancel,
     signal() {
       watch();
       return controller.signal;

@@ -88,20 +88,28 @@ export async function render(
 
 export function checkResult(run: Run): Promise<void> | undefined {
   const schema = run.route.result;
-  return schema && run.document.status === 'success' ? conformResult(run, schema) : undefined;
+  if (!schema || run.document.status !== 'success') {
+    return undefined;
+  }
+  return conformed(schema, run.result, run.document).then((document) => {
+    run.document = document;
+  });
 }
 
 /** The schema's output becomes the document's value, so defaults are in and unknown keys are out. */
-async function conformResult(run: Run, schema: Schema): Promise<void> {
-  const { result, document } = run;
+export async function conformed(
+  schema: Schema,
+  result: unknown,
+  document: AgentDocument,
+  subject = 'The result',
+): Promise<AgentDocument> {
   const checked = await schema.check(typeof result === 'string' ? result : document.value);
   if (checked.issues) {
     const problem = describeIssues(checked.issues);
-    throw new RequestError('invalid-result', `The result does not match resultSchema: ${problem}`);
+    throw new RequestError('invalid-result', `${subject} does not match resultSchema: ${problem}`);
   }
   const { value } = checked;
-  run.document =
-    isJsx(result) || isMarked(result) || typeof result === 'string'
-      ? { ...document, value }
-      : documentOf(value === undefined ? [] : [{ kind: 'json', value }], value);
+  return isJsx(result) || isMarked(result) || typeof result === 'string'
+    ? { ...document, value }
+    : documentOf(value === undefined ? [] : [{ kind: 'json', value }], value);
 }

@@ -37,11 +37,13 @@ export async function runRoute(
   }
   screen?.(document);
   print(document, stdout, format);
+  // A fault's stack starts with the same message, unless middleware has reworded it.
+  const isTold = (message: string) =>
+    faults.some((fault) => !artifact.entry.routes[call.routeId]?.middleware || fault.includes(message));
   const errors = document.root.children.flatMap((node) =>
-    node.kind === 'error' ? `Error: ${node.message}` : [],
+    node.kind === 'error' && !isTold(node.message) ? `Error: ${node.message}` : [],
   );
-  // A fault's stack starts with the same message.
-  for (const problem of faults.length > 0 ? faults : errors) {
+  for (const problem of [...faults, ...errors]) {
     streams.stderr.write(`${problem}\n`);
   }
   return errorOf(document) ? exitCodes.failure : exitCodes.success;

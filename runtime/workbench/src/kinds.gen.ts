@@ -1,6 +1,6 @@
 // Written by `make generate` from the descriptors in Go. Do not edit.
 
-export type Kind = 'tool' | 'resource' | 'prompt' | 'app' | 'auth' | 'entry' | 'view' | 'cli' | 'script' | 'event-route' | 'provider' | 'state' | 'skill' | 'command' | 'agent';
+export type Kind = 'tool' | 'resource' | 'prompt' | 'app' | 'auth' | 'entry' | 'view' | 'cli' | 'script' | 'event-route' | 'middleware' | 'provider' | 'state' | 'skill' | 'command' | 'agent';
 
 interface Presentation {
   one: string;
@@ -22,6 +22,7 @@ export const kinds: Record<Kind, Presentation> = {
   'cli': { one: 'Command', many: 'Commands', color: 'good', trial: 'Run', icon: 'm3 4.5 3.5 3.5L3 11.5M8.5 12H13' },
   'script': { one: 'Script', many: 'Scripts', color: 'good', trial: 'Run', icon: 'M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5' },
   'event-route': { one: 'Event', many: 'Events', color: 'warn', trial: 'Simulate', icon: 'M1.5 8h3l2-5 3 10 2-5h3' },
+  'middleware': { one: 'Middleware', many: 'Middleware', color: 'muted', icon: 'M5 2.5H2.5v11H5M11 2.5h2.5v11H11M6 8h4' },
   'provider': { one: 'Provider', many: 'Providers', color: 'muted', icon: 'M6 2v3M10 2v3M4 5h8v2.5a4 4 0 0 1-8 0zM8 11.5V14' },
   'state': { one: 'State', many: 'State', color: 'muted', icon: 'M3 4c0-2.7 10-2.7 10 0s-10 2.7-10 0v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0' },
   'skill': { one: 'Skill', many: 'Skills', color: 'blue', icon: 'M8 4.5Q5.5 2.5 2 3v9q3.5-.5 6 1.5 2.5-2 6-1.5V3q-3.5-.5-6 1.5v9' },

@@ -1,0 +1,37 @@
+// What a `+middleware` module receives.
+
+declare module 'agent-bundle' {
+  import type { AgentActor, AgentDocument, AgentElement, AgentInvocation } from '@agent-bundle/runtime';
+
+  export interface MiddlewareProps {
+    /** Names the route that is called, not the middleware. */
+    readonly invocation: AgentInvocation;
+    readonly actor?: AgentActor;
+    /** As the caller sent it. `inputSchema` has not checked it yet. */
+    readonly input: Readonly<Record<string, unknown>>;
+    readonly signal: AbortSignal;
+  }
+
+  /** Why a call failed. `message` is what the caller is told. */
+  export interface MiddlewareError extends Error {
+    readonly code: string;
+    /** What was thrown, if anything was. The caller never gets it. */
+    readonly cause?: unknown;
+    /** Nobody meant this failure, and no `mapError` or other middleware has reworded it. */
+    readonly fault: boolean;
+  }
+
+  /** The document of a call. Return it, or put it in JSX as a child. */
+  export interface MiddlewareResult extends Readonly<Omit<AgentDocument, 'status'>>, Iterable<AgentElement> {
+    /** With `input-required`, the call has asked the client a question, and will be made again. */
+    readonly status: 'success' | 'error' | 'input-required';
+    /** Present when `status` is `error`. */
+    readonly error?: MiddlewareError;
+  }
+
+  /** Runs the middleware further in and the route, once. It never rejects. */
+  export type Next = () => Promise<MiddlewareResult>;
+}
+
+type MiddlewareProps = import('agent-bundle').MiddlewareProps;
+type Next = import('agent-bundle').Next;

@@ -1,0 +1,5 @@
+export const config = { cli: true } satisfies ToolConfig;
+
+export default function sql() {
+  throw new Error('select secret');
+}
