@@ -18,6 +18,9 @@ var (
 	postgresQueue  = Addon{Peers: []string{"pg-boss"}}
 )
 
+// Tasks is the addon of a server that has a tool with `task: true`.
+var Tasks = Addon{Key: "tasks", Module: "mcp/tasks/memory.ts"}
+
 // StoreAddons lists what the root config's `store` adds to a generated entry: a server's, or any that has state.
 func StoreAddons(store string, isServer, hasState bool) []Addon {
 	switch {

@@ -33,6 +33,10 @@ func init() {
 				Name: "cli", Shape: declare.Flag, Change: declare.By(declare.RuleGrant), InBuildFile: true,
 				Doc: "Also makes the tool a command of the [CLI](cli.md).",
 			},
+			{
+				Name: "task", Shape: declare.Flag, Change: declare.By(declare.RuleGrant),
+				Doc: "Runs the tool as a [task](tasks.md), which outlives the call, for clients that take tasks.",
+			},
 			pinKey,
 		},
 		KeyHint: func(key string) string {

@@ -32,6 +32,8 @@ declare module 'agent-bundle' {
     app?: string;
     /** Also makes the tool a command of the CLI. */
     cli?: boolean;
+    /** Runs the tool as a task, which outlives the call, for clients that take tasks. */
+    task?: boolean;
     /** Puts a hash of the code that runs for the route in the contract, so that any edit needs review. */
     pin?: boolean;
   }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
 	"github.com/routec/routec/compiler/internal/graph"
@@ -40,11 +41,16 @@ var oldest = map[string]version{
 // oldestWithFlight overrides oldest where JSX is rendered on the server, and not only in an App.
 var oldestWithFlight = map[string]version{"react": {19, 0, 0}, "react-dom": {19, 0, 0}}
 
+// oldestWithTasks is the first server SDK that has the tasks extension.
+var oldestWithTasks = version{2, 6, 0}
+
 // checkPeers names, all at once, the packages that the plans' generated code needs and the project lacks
 // or has too old. An optional package may be missing.
 func checkPeers(project *imports.Resolver, plans []graph.Plan, optional ...string) diag.List {
 	var required, missing, old, wanted []string
+	hasTasks := false
 	for _, plan := range plans {
+		hasTasks = hasTasks || plan.Addons[convention.Tasks.Key] != ""
 		if required = append(required, plan.Peers...); plan.Zod {
 			optional = append(optional, "zod")
 		}
@@ -54,6 +60,9 @@ func checkPeers(project *imports.Resolver, plans []graph.Plan, optional ...strin
 		least, higher := oldestWithFlight[name]
 		if !higher || !slices.Contains(required, flightPeer) {
 			least = oldest[name]
+		}
+		if hasTasks && name == "@modelcontextprotocol/server" {
+			least = oldestWithTasks
 		}
 		switch installed, err := project.Package(imports.Module{}, name); {
 		case errors.Is(err, fs.ErrNotExist):

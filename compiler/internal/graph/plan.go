@@ -89,6 +89,9 @@ func (b *builder) plan(entry *Entry) Plan {
 		hasState := slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Kind == convention.State })
 		plan.add(convention.StoreAddons(b.graph.Plugin.Store, entry.Surface == MCP, hasState)...)
 	}
+	if entry.Surface == MCP && slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Config["task"] == true }) {
+		plan.add(convention.Tasks)
+	}
 	return plan
 }
 

@@ -39,6 +39,9 @@ export interface Entry extends Converters {
   cluster?(): Promise<unknown>;
   /** Imports `request/middleware/chain.ts`. Present when some route has middleware. */
   middleware?(): Promise<unknown>;
+  /** Present in a server that has a task, the second only with `store: 'postgres'`. See mcp/tasks/open.ts. */
+  tasks?(): Promise<unknown>;
+  storedTasks?(): Promise<unknown>;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
 }

@@ -33,6 +33,10 @@ const devServer: Launcher = {
       await ctx.mcpReq.notify({ method: 'notifications/routec/document', params });
     }
   },
+  onTaskDocument(meta, document, routeId) {
+    pointAtHelper(routeId, document);
+    return meta?.['routec/document'] ? { 'routec/document': document } : undefined;
+  },
   refusalOf: (headers) =>
     headers['routec-dev-key'] === key
       ? undefined

@@ -16,6 +16,7 @@ const services = new WeakMap<Artifact, Service>();
 
 const additions: Additions = {
   onDocument: async (_ctx, document, routeId) => pointAtHelper(routeId, document),
+  onTaskDocument: (_meta, document, routeId) => void pointAtHelper(routeId, document),
 };
 
 /** Opens one connection, as the stdio transport does. */

@@ -15,6 +15,7 @@ import { throughReference } from '../schema/reference.ts';
 import type { Additions } from './service.ts';
 
 const appMimeType = 'text/html;profile=mcp-app';
+export const tasksExtension = 'io.modelcontextprotocol/tasks';
 
 export interface Catalog {
   readonly serverInfo: Implementation;
@@ -35,6 +36,10 @@ export function catalogOf(artifact: Artifact, additions?: Additions): Catalog {
   const resources = routesOf(artifact, 'resource');
   const apps = routesOf(artifact, 'app');
   const templates = resources.filter(({ config }) => config.uriTemplate !== undefined);
+  const extensions = {
+    ...(apps.length > 0 && { 'io.modelcontextprotocol/ui': {} }),
+    ...(artifact.entry.tasks && { [tasksExtension]: {} }),
+  };
   return {
     serverInfo: { name: server?.name ?? plugin.name, version: plugin.version },
     capabilities: {
@@ -45,7 +50,7 @@ export function catalogOf(artifact: Artifact, additions?: Additions): Catalog {
         resources: { listChanged: true, subscribe: true },
       }),
       ...(prompts.length + templates.length > 0 && { completions: {} }),
-      ...(apps.length > 0 && { extensions: { 'io.modelcontextprotocol/ui': {} } }),
+      ...(Object.keys(extensions).length > 0 && { extensions }),
       ...additions?.capabilities,
     },
     tools: tools.map((tool) => listTool(artifact, tool)),

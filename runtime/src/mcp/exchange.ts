@@ -21,6 +21,7 @@ import { firstRoot } from './roots.ts';
 import { Round, type RoundsCodec } from './rounds.ts';
 import type { Additions, Connection } from './service.ts';
 import { envelopeKeys } from './shapes.ts';
+import type { Tasks } from './tasks/open.ts';
 
 /** One SDK server, with what it shares with the process's others. */
 export interface Served extends Pick<Additions, 'onDocument'> {
@@ -29,12 +30,15 @@ export interface Served extends Pick<Additions, 'onDocument'> {
   readonly codec: RoundsCodec;
   readonly server: Server;
   readonly connection: Connection;
+  readonly tasks?: Tasks;
   find(kind: 'tool' | 'prompt', name: string): RouteContract | undefined;
   announce(change: ServerEvent): void;
 }
 
 /** The deadline of a route with no `timeoutMs`, so that one that never ends is let go of. */
 const defaultTimeoutMs = 10 * 60 * 1000;
+/** The same for a tool with `task: true`, whether or not its client takes tasks. */
+const taskTimeoutMs = 60 * 60 * 1000;
 
 type Input = Pick<Call, 'input' | 'fixedInput'>;
 
@@ -87,7 +91,7 @@ export function callOf(
     input,
     fixedInput,
     signal,
-    defaultTimeoutMs,
+    defaultTimeoutMs: served.artifact.routes.get(routeId)?.config.task ? taskTimeoutMs : defaultTimeoutMs,
     observed: {
       mcp: { transport: connection.transport, clientInfo, meta, arguments: input, root },
       ...connection.observed,
@@ -109,8 +113,16 @@ function clientOf(served: Served, ctx: ServerContext, capabilities: JsonObject, 
         : askDirectly(served.server, served.connection, ctx),
     ),
     log: (level, data) => ctx.mcpReq.log(level, data).catch(unheard),
-    notifyResourceUpdated: (uri) => served.announce({ kind: 'resource_updated', uri }),
-    notifyListChanged: (list) => served.announce({ kind: `${list}_list_changed` }),
+    ...announcerOf(served),
+  };
+}
+
+export function announcerOf({
+  announce,
+}: Pick<Served, 'announce'>): Pick<AgentClient, 'notifyResourceUpdated' | 'notifyListChanged'> {
+  return {
+    notifyResourceUpdated: (uri) => announce({ kind: 'resource_updated', uri }),
+    notifyListChanged: (list) => announce({ kind: `${list}_list_changed` }),
   };
 }
 

@@ -13,6 +13,7 @@ import { servePrompts } from './prompts.ts';
 import { indexResources, serveResources } from './resources.ts';
 import { roundsCodec } from './rounds.ts';
 import type { Additions, Service } from './service.ts';
+import { openTasks, withoutTasks } from './tasks/open.ts';
 import { serveTools } from './tools.ts';
 
 export function serviceOf(
@@ -43,16 +44,22 @@ export function serviceOf(
       }
     },
   };
+  const opening = openTasks({ ...shared, onTaskDocument: additions?.onTaskDocument });
   return {
     watch,
+    drain: opening && (async (patienceMs) => (await opening).drain(patienceMs)),
     gated: catalog.gated,
-    createServer(connection) {
+    async createServer(connection) {
+      const tasks = opening && (await opening);
       // Its handlers are set on its low-level server.
-      const product = new McpServer(catalog.serverInfo, { requestState: { verify: codec.verify } });
+      const product = new McpServer(catalog.serverInfo, {
+        requestState: { verify: codec.verify },
+        extensions: tasks && [tasks.extension(connection)],
+      });
       const { server } = product;
-      const served: Served = { ...shared, server, connection };
+      const served: Served = { ...shared, server, connection, tasks };
       declareHeaders(product, connection);
-      server.registerCapabilities(catalog.capabilities);
+      server.registerCapabilities(tasks ? withoutTasks(catalog.capabilities) : catalog.capabilities);
       refuseCursors(server);
       serveTools(served);
       const subscribed = new Set<string>();

@@ -8,6 +8,7 @@ import type {
   ServerContext,
   ServerEvent,
 } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../artifact/entry.ts';
 import type { Observations } from '../request/call.ts';
 
 export interface Connection {
@@ -28,12 +29,20 @@ export interface Additions {
   readonly capabilities?: ServerCapabilities;
   /** Sees each document before it is projected. */
   onDocument?(ctx: ServerContext, document: AgentDocument, routeId: string): Promise<void>;
+  /** The same for a task, which has no request by then. What it gives is added to the result's `_meta`. */
+  onTaskDocument?(
+    meta: JsonObject | undefined,
+    document: AgentDocument,
+    routeId: string,
+  ): JsonObject | undefined;
 }
 
 export interface Service {
   /** The names of the tools that export `when`. */
   readonly gated?: readonly string[];
   createServer(connection: Connection): ReturnType<McpServerFactory>;
+  /** Takes no more tasks from other replicas, and waits for those that run here. */
+  drain?(patienceMs: number): Promise<void>;
   /** Calls back when a route says that a list or a resource changed. Gives the way to stop. */
   watch?(listener: (change: ServerEvent) => void): () => void;
 }

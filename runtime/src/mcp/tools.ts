@@ -31,6 +31,10 @@ export function serveTools(served: Served): void {
 
   server.setRequestHandler('tools/call', ({ params }, ctx) => {
     const tool = findRoute(served, 'tool', params.name);
+    if (tool.config.task && served.tasks?.isWanted(ctx)) {
+      const call = callOf(served, ctx, { routeId: tool.id, input: params.arguments });
+      return served.tasks.start(served.connection, ctx, call, needsContent(served, ctx, tool));
+    }
     return answer(served, ctx, { routeId: tool.id, input: params.arguments }, (document) =>
       needsContent(served, ctx, tool)
         ? server.projectCallToolResult(contentResult(document, tool), undefined)

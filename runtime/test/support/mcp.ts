@@ -31,9 +31,9 @@ export interface Listening extends Running {
   close(): Promise<void>;
 }
 
-function newClient({ era, name = 'routec-test', capabilities }: ConnectOptions): Client {
+function newClient({ era, name = 'routec-test', capabilities, extensions }: ConnectOptions): Client {
   const mode = era === '2026-07-28' ? { pin: era } : 'legacy';
-  return new Client({ name, version: '1.0.0' }, { capabilities, versionNegotiation: { mode } });
+  return new Client({ name, version: '1.0.0' }, { capabilities, extensions, versionNegotiation: { mode } });
 }
 
 export async function connectStdio(file: string, options: ConnectOptions = {}): Promise<Connected> {

@@ -1,0 +1,32 @@
+// The limits of tasks, which are the same in every store. docs/tasks.md states them.
+
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+
+/** How long a task is kept beyond its time limit. */
+export const retentionMs = 24 * 60 * 60 * 1000;
+export const pollIntervalMs = 1000;
+/** With its envelope, it fits in a message on stdio. */
+export const largestResult = 8 * 1024 * 1024;
+export const longestStatus = 1000;
+
+const mostUnfinished = 100;
+const mostKept = 10_000;
+
+/** What one actor has on one server. */
+export interface Holdings {
+  unfinished: number;
+  kept: number;
+}
+
+export function refuseIfFull({ unfinished, kept }: Holdings): void {
+  if (unfinished >= mostUnfinished) {
+    throw tooMany(`${mostUnfinished} unfinished tasks. Wait for one, or cancel one.`);
+  }
+  if (kept >= mostKept) {
+    throw tooMany(`${mostKept} tasks that have not expired. Try again later.`);
+  }
+}
+
+function tooMany(what: string): ProtocolError {
+  return new ProtocolError(ProtocolErrorCode.InvalidRequest, `This caller already has ${what}`);
+}

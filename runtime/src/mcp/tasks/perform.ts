@@ -1,0 +1,63 @@
+// One run of a task: the same pipeline as any call, with the store in place of the caller's connection.
+
+import type { AgentProgress } from '@agent-bundle/runtime';
+import { type CallToolResult, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { wellFormedJson } from '../../artifact/json.ts';
+import { contractOf } from '../../artifact/load.ts';
+import { messageOf } from '../../error/error.ts';
+import { platform } from '../../platform/platform.ts';
+import { detachedClient } from '../../request/detached.ts';
+import { reportFault } from '../../request/fault.ts';
+import { invoke } from '../../request/invoke.ts';
+import { announcerOf } from '../exchange.ts';
+import { contentResult, toolResult } from '../project.ts';
+import { questionsOf } from '../questions.ts';
+import { askThrough } from './asking.ts';
+import { largestResult, longestStatus } from './limits.ts';
+import type { TaskHost } from './open.ts';
+import { callIn, type Order } from './order.ts';
+import type { Attempt } from './store.ts';
+
+export async function perform(host: TaskHost, order: Order, attempt: Attempt): Promise<void> {
+  try {
+    const result = await resultOf(host, order, attempt);
+    if (!attempt.signal.aborted) {
+      await attempt.complete(result);
+    }
+  } catch (error) {
+    reportFault(order.call, error);
+    await attempt.fail({ code: ProtocolErrorCode.InternalError, message: messageOf(error) });
+  }
+}
+
+async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise<CallToolResult> {
+  const { capabilities, call } = order;
+  platform.allowListeners(attempt.signal);
+  const document = await invoke(host.artifact, {
+    ...callIn(order),
+    signal: attempt.signal,
+    client: {
+      ...detachedClient,
+      ...questionsOf(askThrough(attempt, capabilities)),
+      ...announcerOf(host),
+      capabilities,
+    },
+    progress: (progress) => attempt.status(statusOf(progress)),
+  });
+  const tool = contractOf(host.artifact, call.routeId);
+  const result = (order.needsContent ? contentResult : toolResult)(document, tool);
+  const added = host.onTaskDocument?.(call.observed?.mcp?.meta, document, call.routeId);
+  const json = wellFormedJson(result);
+  if (platform.byteLength(json) > largestResult) {
+    throw new Error(
+      `The result is larger than the ${largestResult / 1024 / 1024} MiB that a task may keep. Store it elsewhere, and return a link.`,
+    );
+  }
+  return { ...JSON.parse(json), ...(added && { _meta: { ...result._meta, ...added } }) };
+}
+
+/** A task's progress is a line of text. */
+function statusOf({ completed, total, message }: AgentProgress): string {
+  const count = total === undefined ? `${completed}` : `${completed}/${total}`;
+  return message ? `${message.slice(0, longestStatus)} (${count})` : count;
+}

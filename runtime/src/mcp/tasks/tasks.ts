@@ -1,0 +1,60 @@
+// Puts a store behind the SDK's tasks extension.
+
+import type { CallToolResult, Server, ServerContext } from '@modelcontextprotocol/server';
+import {
+  declaresTasksExtension,
+  TASKS_EXTENSION_ID,
+  type TaskStore,
+  TasksExtension,
+} from '@modelcontextprotocol/server/ext/tasks';
+import { contractOf } from '../../artifact/load.ts';
+import { actorOf } from '../actor.ts';
+import type { Connection } from '../service.ts';
+import { pollIntervalMs, retentionMs } from './limits.ts';
+import type { TaskHost, Tasks } from './open.ts';
+import { orderOf } from './order.ts';
+import type { Store } from './store.ts';
+
+export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
+  return {
+    drain: (patienceMs) => store.drain(patienceMs),
+    isWanted: declaresTasksExtension,
+    extension: (connection) => ({
+      id: TASKS_EXTENSION_ID,
+      setup: (context) => extensionOf(projecting(store, context.mcp.server), connection).setup(context),
+    }),
+    start(connection, ctx, call, needsContent) {
+      const timeoutMs = contractOf(artifact, call.routeId).config.timeoutMs ?? call.defaultTimeoutMs ?? 0;
+      const authorization = ctx.http?.req?.headers.get('authorization') ?? undefined;
+      return extensionOf(store, connection).create(ctx, {
+        ttlMs: Math.ceil(timeoutMs) + retentionMs,
+        pollIntervalMs,
+        context: orderOf(call, needsContent, authorization),
+      });
+    },
+  };
+}
+
+/** Every task has a principal, as the SDK would show one with none to every actor. */
+function extensionOf(store: TaskStore, connection: Connection): TasksExtension {
+  const principal = (ctx: ServerContext) => {
+    const actor = actorOf(ctx.http?.authInfo ?? connection.context.authInfo);
+    return actor ? `actor ${JSON.stringify(String(actor.id))}` : 'anyone';
+  };
+  return new TasksExtension(store, { principal });
+}
+
+/** Only a server can fit a result to its protocol, and a task has none while it runs. */
+function projecting(store: TaskStore, server: Server): TaskStore {
+  return {
+    create: (params) => store.create(params),
+    update: (taskId, responses, access) => store.update(taskId, responses, access),
+    cancel: (taskId, access) => store.cancel(taskId, access),
+    async get(taskId, access) {
+      const task = await store.get(taskId, access);
+      return task?.status === 'completed'
+        ? { ...task, result: server.projectCallToolResult(task.result as CallToolResult, undefined) }
+        : task;
+    },
+  };
+}

@@ -1,0 +1,166 @@
+// Tasks under the official client. One suite runs against both stores.
+
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { build } from './support/build.ts';
+import { connectHttp, connectStdio, eras, type Listening, listen, textOf } from './support/mcp.ts';
+import { eventually } from './support/process.ts';
+import { callerAt, callerThrough, headersOf, newGate } from './support/tasks.ts';
+
+const dist = await build('testdata/tasks');
+const jobs = join(dist, 'portable/mcp/jobs.mjs');
+
+type Caller = Awaited<ReturnType<typeof callerAt>>;
+
+/** Tasks are started on the first server, and followed on the last. */
+function suite(startServers: () => Promise<Listening[]>): void {
+  let servers: Listening[];
+  let first: Listening;
+  let last: Listening;
+  let ann: Caller;
+  let annLater: Caller;
+  const logged = (text: string) => eventually(() => log().includes(text), log);
+  const log = () => servers.map(({ stderr }) => stderr.text).join('');
+
+  before(async () => {
+    servers = await startServers();
+    [first, last] = [servers[0], servers.at(-1)] as [Listening, Listening];
+    [ann, annLater] = await Promise.all([callerAt(first), callerAt(last)]);
+  });
+  after(() => Promise.all([ann, annLater, ...servers].map((one) => one.close())));
+
+  test('a task reports progress, outlives its connection, and has no token', async () => {
+    const { gate, open } = newGate();
+    const leaving = await callerAt(first);
+    const note = "nul \u0000, quote ' and 😀";
+    const id = await leaving.start('hold', { gate, note });
+    await leaving.close();
+    const pid = await annLater.runner(id);
+    const { status, statusMessage, ttlMs } = await annLater.tasks.get(id);
+    assert.deepEqual([status, statusMessage, ttlMs], ['working', `Waiting in ${pid} (1/2)`, 25 * 3600_000]);
+    open();
+    const actor = { id: 'ann', scopes: [], team: 'blue', session: {} };
+    assert.deepEqual((await annLater.result(id)).structuredContent, { pid, note, actor });
+  });
+
+  for (const era of eras) {
+    test(`a client of ${era} that takes no tasks gets an ordinary call`, async () => {
+      const { client, close } = await connectHttp(first, { era, headers: headersOf('ann') });
+      assert.equal(textOf(await client.callTool({ name: 'sized', arguments: { length: 3 } })), 'xxx');
+      await close();
+    });
+  }
+
+  test("another actor's task looks like one that does not exist", async () => {
+    const { gate, open } = newGate();
+    const id = await ann.start('hold', { gate });
+    const bob = await callerAt(last, 'bob');
+    for (const taskId of [id, crypto.randomUUID(), "no'uuid"]) {
+      const notFound = { code: -32602, message: /Task not found$/ };
+      await assert.rejects(bob.tasks.get(taskId), notFound);
+      await assert.rejects(bob.answer(taskId, 'first', 'Bob'), notFound);
+      await assert.rejects(bob.tasks.cancel(taskId), notFound);
+    }
+    open();
+    assert.equal((await ann.result(id)).isError, undefined);
+    await bob.close();
+  });
+
+  test('cancelling aborts the route, and does nothing to a task that has ended', async () => {
+    const { gate } = newGate();
+    const id = await ann.start('hold', { gate });
+    const pid = await ann.runner(id);
+    await (pid === first.child.pid ? annLater : ann).tasks.cancel(id);
+    await logged(`aborted ${gate}`);
+    assert.equal((await ann.tasks.get(id)).status, 'cancelled');
+
+    const done = await ann.start('sized', { length: 1 });
+    await ann.ended(done);
+    await annLater.tasks.cancel(done);
+    assert.equal(textOf(await ann.result(done)), 'x');
+  });
+
+  test('a task waits where it asks, and asks again after an answer that does not fit', async () => {
+    const id = await ann.start('ask');
+    assert.deepEqual(await annLater.questions(id), ['first', 'second']);
+    await assert.rejects(annLater.tasks.update(id, { first: { action: 'shrug' } as never }), {
+      code: -32602,
+    });
+    await annLater.answer(id, 'first', 'Ada');
+    await annLater.answer(id, 'first', 'Ignored');
+    assert.deepEqual(await ann.questions(id), ['second']);
+    await ann.answer(id, 'second', 'B');
+    assert.deepEqual(await ann.questions(id), ['second-2']);
+    await ann.tasks.update(id, { 'second-2': { action: 'decline' } });
+    assert.deepEqual(await ann.questions(id), ['first-2']);
+    await annLater.answer(id, 'first-2', 'Cy');
+    assert.equal(textOf(await ann.result(id)), 'Ada nobody Cy');
+    assert.equal(log().match(/began to ask/g)?.length, 1);
+  });
+
+  test('a task that waits for an answer can be cancelled', async () => {
+    const { gate } = newGate();
+    const id = await ann.start('hold', { gate, asks: true });
+    await ann.questions(id);
+    await annLater.tasks.cancel(id);
+    await logged(`aborted ${gate}`);
+    assert.equal((await ann.tasks.get(id)).status, 'cancelled');
+  });
+
+  test('a client that cannot answer is not asked', async () => {
+    const mute = await callerAt(first, 'ann', { capabilities: {} });
+    const result = await mute.result(await mute.start('hold', { ...newGate(), asks: true }));
+    assert.match(textOf(result), /does not support elicitation/);
+    await mute.close();
+  });
+
+  for (const [name, input, message] of [
+    ['sized', { length: 'long' }, /Invalid arguments/],
+    ['sized', { length: -1 }, /Invalid count value/],
+    ['hidden', {}, /not available/],
+    ['late', { gate: newGate().gate }, /did not finish within 100 ms/],
+  ] as const) {
+    test(`${name} with ${Object.values(input).length} argument ends as ${message}`, async () => {
+      const result = await annLater.result(await ann.start(name, input));
+      assert.equal(result.isError, true);
+      assert.match(textOf(result), message);
+    });
+  }
+
+  test('a result that is too large to keep fails the task', async () => {
+    const task = await ann.ended(await ann.start('sized', { length: 9 * 1024 * 1024 }));
+    assert.equal(task.status, 'failed');
+    assert.match(task.statusMessage ?? '', /larger than the 8 MiB/);
+  });
+
+  test('an actor has at most 100 unfinished tasks, however fast it asks', async () => {
+    const busy = await callerAt(first, 'busy');
+    const { gate, open } = newGate();
+    const tries = await Promise.allSettled(Array.from({ length: 103 }, () => busy.start('hold', { gate })));
+    const ids = tries.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));
+    assert.equal(ids.length, 100);
+    await assert.rejects(busy.start('hold', { gate }), /already has 100 unfinished tasks/);
+    assert.equal(textOf(await ann.result(await ann.start('sized', { length: 1 }))), 'x');
+    await busy.tasks.cancel(ids[0] as string);
+    const id = await busy.start('hold', { gate });
+    open();
+    await busy.result(id);
+    await busy.close();
+  });
+}
+
+describe('in memory', () => {
+  suite(async () => [await listen(jobs, [], { ROUTEC_STORE: 'local' })]);
+
+  test('on stdio, the end of the server aborts its tasks', async () => {
+    const caller = await callerThrough((options) => connectStdio(jobs, options));
+    assert.deepEqual(caller.client.getServerCapabilities()?.extensions, {
+      'io.modelcontextprotocol/tasks': {},
+    });
+    const { gate } = newGate();
+    await caller.runner(await caller.start('hold', { gate }));
+    await caller.close();
+    await caller.stderr.shows(/aborted/);
+  });
+});
