@@ -1,56 +1,25 @@
 // The Workbench in Chromium, on a project that the tests edit as they go.
 
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
 import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
-import type { Browser, Page } from 'playwright-core';
-import { launchChromium, withoutChromium } from './support/app-host.ts';
-import { type Dev, editable, startDev } from './support/dev.ts';
+import { before, describe, test } from 'node:test';
+import type { Page } from 'playwright-core';
+import { withoutChromium } from './support/app-host.ts';
+import { type Dev, editable } from './support/dev.ts';
+import { useWorkbench } from './support/workbench.ts';
 
 describe('the Workbench', { skip: withoutChromium }, () => {
   const project = editable('testdata/dev', 'testdata/workbench');
-  const errors: string[] = [];
+  const bench = useWorkbench(project);
+  const { errors, shows, field, press, tab, visit, edit, open, runWith } = bench;
   let dev: Dev;
-  let browser: Browser;
   let page: Page;
 
-  before(async () => {
-    [dev, browser] = await Promise.all([startDev(project), launchChromium()]);
-    page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-    page.setDefaultTimeout(60_000);
-    page.on('pageerror', (error) => errors.push(error.message));
-    await page.goto(dev.page.href);
+  before(() => {
+    ({ dev, page } = bench);
   });
-
-  after(async () => {
-    await browser?.close();
-    assert.equal(await dev.stop(), 0);
-    assert.deepEqual(errors, []);
-  });
-
-  const shows = (text: string | RegExp) => page.getByText(text).filter({ visible: true }).first().waitFor();
-  const field = (name: string) => page.getByLabel(name, { exact: true });
-  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-  const tab = (name: string) => page.getByRole('tab', { name }).click();
-  const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
-  const edit = (file: string, from: string, to: string) =>
-    project.write({ [file]: readFileSync(join(project.dir, file), 'utf8').replace(from, to) });
-
-  /** Finds a route by keyboard, which leaves the focus in its form. */
-  async function open(search: string): Promise<void> {
-    await page.getByRole('listbox', { includeHidden: true }).waitFor({ state: 'attached' });
-    await page.keyboard.press('Control+k');
-    await page.keyboard.insertText(search);
-    await page.keyboard.press('Enter');
-  }
-
-  async function runWith(search: string, typed: string): Promise<void> {
-    await open(search);
-    await page.keyboard.insertText(typed);
-    await page.keyboard.press('Enter');
-  }
 
   test('it lets in only its own page, with the token', async () => {
     const status = (path: string, headers = {}, method = 'GET') =>
@@ -64,7 +33,7 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     assert.equal(await status(`/api/catalog${search}`, { origin: 'null' }), 403);
     assert.equal(await status(`/${search}`, { host: 'rebound.example' }), 403);
     assert.equal(await status('/api/catalog?token=wrong'), 403);
-    for (const path of ['/api/mcp', '/api/command', '/api/event', '/mcp/shop']) {
+    for (const path of ['/api/mcp', '/api/command', '/api/event', '/api/markdown', '/mcp/shop']) {
       assert.equal(await status(path, {}, 'POST'), 403, path);
     }
     assert.equal(await status(`/api/source${search}&route=cli:stock&path=src/cli/stock.ts`), 200);
@@ -218,7 +187,7 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     await page.locator('.card', { hasText: 'widening' }).getByRole('link', { name: 'cli:stock' }).waitFor();
     await visit('Graph');
     await shows('rebuilt 1 of 6 entries');
-    assert.deepEqual(await page.locator('a.rebuilt').allInnerTexts(), [
+    assert.deepEqual(await page.getByLabel('The whole build').locator('a.rebuilt').allInnerTexts(), [
       'src/cli/stock.ts',
       'cli:stock',
       'bin',
@@ -229,7 +198,7 @@ describe('the Workbench', { skip: withoutChromium }, () => {
     edit('agent-bundle.config.ts', 'plugin:', "routes: { enable: ['agents'] }, plugin:");
     const frontMatter = 'description: Audits the stock.\ntools: Read\ntargets: [claude, cursor]';
     project.write({ 'src/agents/auditor.md': `---\n${frontMatter}\n---\nYou audit.\n` });
-    await page.locator('a.node', { hasText: 'agent:auditor' }).click();
+    await page.locator('a.node', { hasText: 'agent:auditor' }).first().click();
     await shows('Audits the stock.');
     await shows(/^Subagent$/);
     await tab('Hosts');
@@ -242,8 +211,8 @@ describe('the Workbench', { skip: withoutChromium }, () => {
   test('with a thousand routes it draws only what is in view', async () => {
     const command = (_: unknown, n: number) => [`src/cli/many/c${n}.ts`, `export default () => 'I am ${n}';`];
     project.write(Object.fromEntries(Array.from({ length: 1000 }, command)));
-    await page.locator('a.node', { hasText: 'src/cli/many/…' }).getByText('1,000').waitFor();
-    assert.ok((await page.locator('a.node').count()) < 60);
+    await page.locator('.node', { hasText: 'src/cli/many/…' }).getByText('1,000 changed').waitFor();
+    assert.ok((await page.getByLabel('The whole build').locator('.node').count()) < 60);
     await page.keyboard.press('/');
     await page.keyboard.insertText('many');
     await shows('1,000 of 1,019 routes');

@@ -1,6 +1,7 @@
 package dev
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"time"
@@ -21,7 +22,9 @@ type Build struct {
 	Sources map[string][]string
 	// Edit is what sets it apart from the build before. It is empty for the first.
 	Edit Edit
-	Took time.Duration
+	// Removed is what the build before had, and this one has not.
+	Removed Removed
+	Took    time.Duration
 
 	digests map[string]string      // by source
 	bundles map[string]output.Tree // by entry
@@ -49,6 +52,7 @@ func (l *Loop) newBuild(result *build.Result, last *Build, started time.Time) *B
 	for _, made := range result.Bundles {
 		b.bundles[made.Entry] = made.Files
 	}
+	b.Removed = removedSince(cmp.Or(last, b), b)
 	if last != nil {
 		b.Number = last.Number + 1
 		b.Edit = Edit{

@@ -17,6 +17,7 @@ import { errorOf } from '../document/document.ts';
 import { RequestError } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';
 import { canonicalJson } from '../schema/canonical.ts';
+import { describeIssues } from '../schema/issues.ts';
 import { type Lack, lackOf, type Question } from './questions.ts';
 
 interface RoundState {
@@ -57,6 +58,8 @@ export class Round {
   readonly #call: object;
   readonly #used = new Map<string, unknown>();
   readonly #open = new Map<string, InputRequest>();
+  /** What was wrong with the answers to the questions that are put again. */
+  readonly #refused = new Map<string, string>();
   #lack: Lack | undefined;
 
   constructor(ctx: ServerContext, call: object) {
@@ -79,6 +82,9 @@ export class Round {
         throw new RequestError('client-unavailable', lack.message);
       }
       this.#open.set(key, request);
+      if (checked) {
+        this.#refused.set(key, describeIssues(checked.issues));
+      }
       throw new RequestError('input-required', 'The route is waiting for input from the client.');
     }
     return checked.value;
@@ -109,7 +115,9 @@ export class Round {
       ),
     );
     const requestState = await codec.mint({ call: await this.#digest(), answers }, this.#ctx);
-    return inputRequired({ inputRequests: Object.fromEntries(this.#open), requestState });
+    const result = inputRequired({ inputRequests: Object.fromEntries(this.#open), requestState });
+    const _meta = { 'routec/refused': Object.fromEntries(this.#refused) };
+    return this.#refused.size > 0 ? { ...result, _meta } : result;
   }
 
   #state(): RoundState | undefined {

@@ -1,4 +1,4 @@
-// The one follower of `$ref`. The Workbench's page bundles this file too, so it imports nothing.
+// The one follower of `$ref`.
 
 /** What a JSON Pointer, an anchor or an `$id` leads to within one schema, if anything. Nothing is ever fetched. */
 export function followReference(root: object, reference: string): unknown {

@@ -1,5 +1,4 @@
 // Reads and expands a resource's URI template (RFC 6570). The compiler has checked its syntax.
-// The Workbench bundles this file too, so it imports nothing.
 
 export interface Variable {
   readonly name: string;

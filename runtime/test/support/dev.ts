@@ -44,8 +44,8 @@ export interface Dev {
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
-export async function startDev({ dir, env }: Project): Promise<Dev> {
-  const child = spawn(routec, ['dev', dir, '--port', '0'], { env });
+export async function startDev({ dir, env }: Project, ...flags: string[]): Promise<Dev> {
+  const child = spawn(routec, ['dev', dir, '--port', '0', ...flags], { env });
   process.once('exit', () => child.kill());
   const exited = once(child, 'close');
   const stdout = new Output(child.stdout);

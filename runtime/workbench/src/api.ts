@@ -69,3 +69,7 @@ export async function run(
 ): Promise<void> {
   await readLines(await request(what, { method: 'POST', body: JSON.stringify(body), signal }), hear);
 }
+
+export async function parseMarkdown(text: string): Promise<string> {
+  return (await request('markdown', { method: 'POST', body: text })).text();
+}

@@ -60,6 +60,12 @@ export interface Build {
   sources: Record<string, string[]>;
   entries: { name: string; file: string; routes: string[] }[];
   edit: { sources: string[]; routes: string[]; entries: string[] };
+  /** What the build before had, and this one has not. */
+  removed: {
+    sources: string[];
+    routes: { id: string; kind: Kind; sources: string[]; entries: string[] }[];
+    entries: string[];
+  };
   urls: Record<string, string>;
   /** By canonical event, and then by host. */
   hooks: Record<string, Record<string, { native: string; sample: JsonObject }>>;
@@ -68,6 +74,8 @@ export interface Build {
 
 export interface Catalog {
   dir: string;
+  /** What `--target` named. */
+  target?: string;
   previewKey: string;
   problems: Problem[];
   /** The last good build. */

@@ -18,6 +18,7 @@ import (
 // catalog is all that the page shows. runtime/workbench/src/catalog.ts has the same shape.
 type catalog struct {
 	Dir        string        `json:"dir"`
+	Target     string        `json:"target,omitempty"`
 	PreviewKey string        `json:"previewKey"`
 	Problems   diag.List     `json:"problems"`
 	Build      *buildCatalog `json:"build,omitempty"`
@@ -30,6 +31,7 @@ type buildCatalog struct {
 	Sources map[string][]string `json:"sources"`
 	Entries []entry             `json:"entries"`
 	Edit    dev.Edit            `json:"edit"`
+	Removed dev.Removed         `json:"removed"`
 	// URLs has the endpoint of each server that speaks HTTP.
 	URLs map[string]string `json:"urls"`
 	// Hooks is by canonical event, and then by host.
@@ -61,7 +63,7 @@ func (s *server) serveCatalog(w http.ResponseWriter, r *http.Request) {
 	out := newFeed(w)
 	for {
 		state := s.loop.State()
-		c := catalog{Dir: s.loop.Dir, PreviewKey: s.previewKey, Problems: append(diag.List{}, state.Problems...)}
+		c := catalog{Dir: s.loop.Dir, Target: s.Host, PreviewKey: s.previewKey, Problems: append(diag.List{}, state.Problems...)}
 		if state.Build != nil {
 			c.Build = s.catalogOf(state.Build)
 			c.Build.Contract = reviewOf(state)
@@ -78,7 +80,7 @@ func (s *server) serveCatalog(w http.ResponseWriter, r *http.Request) {
 func (s *server) catalogOf(b *dev.Build) *buildCatalog {
 	c := &buildCatalog{
 		Number: b.Number, Ms: b.Took.Milliseconds(), Graph: b.Graph, Sources: b.Sources, Entries: []entry{}, Edit: b.Edit,
-		URLs: map[string]string{}, Hooks: map[string]map[string]hook{},
+		Removed: b.Removed, URLs: map[string]string{}, Hooks: map[string]map[string]hook{},
 	}
 	for _, made := range b.Graph.Entries() {
 		listed := entry{Name: made.Name, File: made.File, Routes: []string{}}

@@ -21,22 +21,25 @@ import (
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-src 'self'; " +
 	"img-src 'self' data:; media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-// sharedModules are the files of runtime/src that the page imports, by their relative paths in this repository.
-var sharedModules = []string{"schema/reference.ts", "uri/template.ts"}
+// runtimeModules has the files of runtime/src, where the page's relative imports look for them.
+func runtimeModules() map[string]string {
+	modules := map[string]string{}
+	names, _ := fs.Glob(runtime.Sources(), "*/*.ts") // The pattern is valid.
+	for _, name := range names {
+		source, _ := fs.ReadFile(runtime.Sources(), name) // Embedded files always read.
+		modules[path.Join(link.RuntimePrefix, "../../src", name)] = string(source)
+	}
+	return modules
+}
 
 // pageFiles bundles the page's TypeScript and CSS, once.
 var pageFiles = sync.OnceValues(func() (map[string][]byte, error) {
-	shared := map[string]string{}
-	for _, name := range sharedModules {
-		source, _ := fs.ReadFile(runtime.Sources(), name) // Embedded files always read.
-		shared[path.Join(link.RuntimePrefix, "../../src", name)] = string(source)
-	}
 	linked, problems := link.Build(imports.NewResolver(fstest.MapFS{}, "."), link.Request{
 		Source:    `import "` + link.RuntimePrefix + `main.ts"; import "` + link.RuntimePrefix + `styles/index.css";`,
 		EntryPath: "workbench.js",
 		Resolve:   imports.Options{Browser: true},
 		Runtime:   page.Sources(),
-		Files:     shared,
+		Files:     runtimeModules(),
 		Tune:      func(options *api.BuildOptions) { options.Target = api.ES2022 },
 	})
 	if problems.HasErrors() {

@@ -74,6 +74,7 @@ func (s Site) Serve(ctx context.Context, loop *dev.Loop) error {
 		"DELETE /mcp/{server}": servers.ServeHTTP,
 		"GET /api/catalog":     site.serveCatalog,
 		"GET /api/source":      site.serveSource,
+		"POST /api/markdown":   serveMarkdown,
 		"POST /api/mcp":        running(site, site.runMCP),
 		"POST /api/command":    running(site, site.runCommand),
 		"POST /api/event":      running(site, site.runEvent),

@@ -1,65 +1,66 @@
-// The input of one run: fields made from a schema, or the same value as JSON.
+// The input of one run. The form holds one value and sends it. The fields and the JSON box are views of it.
 
 import type { JsonObject } from '../catalog.ts';
-import { type Child, fill, h, messageOf } from '../dom.ts';
+import { type Child, fill, h } from '../dom.ts';
 import { callout } from '../show/parts.ts';
-import { type Field, fieldOf, jsonField } from './fields.ts';
+import { canShow, startOf } from './control.ts';
+import { fieldOf } from './fields.ts';
+import { jsonInput } from './inputs.ts';
 import { hasFields, isObject, type Schema, takesOthers } from './schema.ts';
+import { unfinishedIn } from './value.ts';
 
 export interface FormOptions {
   schema: Schema;
-  /** Under this key what was typed outlasts the form, as across a rebuild. */
+  /** Under this key the value outlasts the form, as across a rebuild. */
   draft?: string;
   initial?: JsonObject;
   label: string;
   /** Shown beside the button. */
   extras?: Child;
+  /** Says why a value must not be sent, if it must not. */
+  check?(value: JsonObject): string | undefined;
   submit(value: JsonObject): void;
 }
 
-const drafts = new Map<string | undefined, JsonObject>();
+const name = 'The input';
+const drafts = new Map<string | undefined, unknown>();
 
-export function inputForm({ schema, draft, initial, label, extras, submit }: FormOptions): HTMLFormElement {
-  const holder = h('div');
-  const problem = h('div', { role: 'alert' });
+export function inputForm(options: FormOptions): HTMLFormElement {
+  const { schema, draft, initial, label, extras, check, submit } = options;
   const withFields = hasFields(schema);
   const onlyJson = !withFields && takesOthers(schema);
-  const asJson = h('input', { type: 'checkbox', checked: onlyJson });
-  let field: Field;
+  let value = drafts.has(draft) ? drafts.get(draft) : (initial ?? startOf(schema, schema) ?? {});
+  const holder = h('div');
+  const problem = h('div', { role: 'alert' });
+  const asJson = h('input', { type: 'checkbox', checked: onlyJson || !canShow({ properties: {} }, value) });
 
-  const show = (value: JsonObject) => {
-    const place = { root: schema, name: 'The input', required: true, depth: 0 };
-    field = asJson.checked
-      ? jsonField(value, place.name)
-      : fieldOf(withFields ? place.root : { properties: {} }, value, place);
-    fill(holder, withFields || asJson.checked ? field.element : h('p.quiet', null, 'It takes no input.'));
-  };
-  const read = () => {
-    const value = field.read() ?? {};
-    if (!isObject(value)) {
-      throw new Error('The input must be one JSON object.');
-    }
+  const change = (changed: unknown) => {
+    value = changed === undefined ? {} : changed;
+    fill(problem);
     if (draft) {
       drafts.set(draft, value);
     }
-    return value;
   };
-  /** Uses the value, or says why there is none. */
-  const withValue = (use: (value: JsonObject) => void) => {
-    try {
-      fill(problem);
-      use(read());
-      return true;
-    } catch (error) {
-      fill(problem, callout('bad', 'Check the input', messageOf(error)));
-      return false;
-    }
+  const draw = () => {
+    const place = { name, value, change, unset: 'empty object', root: schema, depth: 0 };
+    fill(
+      holder,
+      asJson.checked ? jsonInput(place) : fieldOf(withFields ? schema : { properties: {} }, place),
+    );
+  };
+  const flaw = () =>
+    unfinishedIn(value, name) ?? (isObject(value) ? undefined : `${name} must be one JSON object.`);
+  const refuses = (reason: string | undefined) => {
+    fill(problem, reason && callout('bad', 'Check the input', reason));
+    return reason !== undefined;
   };
 
-  show(drafts.get(draft) ?? initial ?? {});
+  draw();
   asJson.onchange = () => {
-    if (!withValue(show)) {
+    if (refuses(flaw())) {
       asJson.checked = !asJson.checked;
+    } else {
+      draw();
     }
   };
   const toggle = !onlyJson && h('label.toggle', null, asJson, 'JSON');
@@ -73,19 +74,14 @@ export function inputForm({ schema, draft, initial, label, extras, submit }: For
   const form = h('form.form', { noValidate: true }, holder, problem, actions);
   form.onsubmit = (event) => {
     event.preventDefault();
-    withValue(submit);
+    if (!refuses(flaw() ?? check?.(value as JsonObject))) {
+      submit(value as JsonObject);
+    }
   };
   form.onkeydown = (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
       form.requestSubmit();
-    }
-  };
-  form.oninput = () => {
-    try {
-      read();
-    } catch {
-      // JSON that is half typed leaves the draft as it was.
     }
   };
   return form;

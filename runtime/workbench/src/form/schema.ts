@@ -11,6 +11,8 @@ export interface Schema {
   default?: unknown;
   const?: unknown;
   enum?: unknown[];
+  /** MCP's older way to give each of `enum` a title. */
+  enumNames?: string[];
   anyOf?: Schema[];
   oneOf?: Schema[];
   allOf?: Schema[];
@@ -51,16 +53,25 @@ export function takesOthers(root: Schema): boolean {
   return Boolean(allOf ?? additionalProperties);
 }
 
+export interface Choice {
+  value: unknown;
+  title?: string;
+}
+
 /** Every value that a schema admits, if they can be listed. */
-export function choicesOf(schema: Schema): unknown[] | undefined {
-  if ('const' in schema || schema.type === 'null') {
-    return [schema.const ?? null];
+export function choicesOf(schema: Schema): Choice[] | undefined {
+  if ('const' in schema) {
+    return [{ value: schema.const, title: schema.title }];
   }
-  const listed = branchesOf(schema)?.map(choicesOf);
+  if (schema.type === 'null') {
+    return [{ value: null }];
+  }
+  const listed = branchesOf(schema)?.map((branch) => choicesOf(Object(branch)));
   if (!schema.enum && listed?.every((choices) => choices !== undefined)) {
     return listed.flat();
   }
-  return schema.enum ?? (schema.type === 'boolean' ? [true, false] : undefined);
+  const values = schema.enum ?? (schema.type === 'boolean' ? [true, false] : undefined);
+  return values?.map((value, index) => ({ value, title: schema.enumNames?.[index] }));
 }
 
 /** A schema in a few words, such as `string[]` or `integer, 1 to 256`. */

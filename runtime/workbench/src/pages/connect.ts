@@ -5,10 +5,15 @@ import { fill, h } from '../dom.ts';
 import { jsonBlock, textBlock } from '../show/code.ts';
 import { button, card, empty, page, title } from '../show/parts.ts';
 
-export function connectPage({ build, dir }: Built): HTMLElement {
+const newsMs = 2000;
+
+export function connectPage({ build, dir, target }: Built): HTMLElement {
+  const flags = target ? ['--target', target] : [];
   const cards = build.graph.servers.map(({ id, url }) => {
     const http = url ?? build.urls[id];
-    const config = { mcpServers: { [id]: { command: 'routec', args: ['dev', '--stdio', id, dir] } } };
+    const config = {
+      mcpServers: { [id]: { command: 'routec', args: ['dev', '--stdio', id, ...flags, dir] } },
+    };
     return card(
       title(id),
       h(
@@ -31,9 +36,17 @@ export function connectPage({ build, dir }: Built): HTMLElement {
 }
 
 function copyable(label: string, block: HTMLElement): HTMLElement {
-  const copy = button('Copy', async () => {
-    await navigator.clipboard.writeText(block.textContent ?? '');
-    fill(copy, 'Copied');
-  });
+  let revert: ReturnType<typeof setTimeout> | undefined;
+  const say = (news: string) => {
+    fill(copy, news);
+    clearTimeout(revert);
+    revert = setTimeout(() => fill(copy, 'Copy'), newsMs);
+  };
+  const copy = button('Copy', () =>
+    navigator.clipboard.writeText(block.textContent ?? '').then(
+      () => say('Copied'),
+      () => say('The browser did not allow it'),
+    ),
+  );
   return h('div.copyable', null, h('div.actions', null, h('p.quiet', null, label), copy), block);
 }

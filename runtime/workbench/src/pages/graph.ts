@@ -1,37 +1,18 @@
-// A picture of the build, from sources through routes to entries, with what the last edit rebuilt marked.
+// Pictures of the build, from sources through routes to entries: what the last edit changed, and then all.
 
-import { type Build, linkTo, type View } from '../catalog.ts';
-import { fill, h, plural, svg } from '../dom.ts';
-import { inListOrder, matcher } from '../routes/list.ts';
-import { icon, kindIcon } from '../show/icons.ts';
-import { duration, empty } from '../show/parts.ts';
-import { type Columns, type GraphNode, layOut } from './layout.ts';
-
-const rowHeight = 34;
-/** Where each column starts and ends, in hundredths of the picture's width. */
-const spans = [
-  [0, 31],
-  [42, 69],
-  [80, 100],
-] as const;
+import type { Build, View } from '../catalog.ts';
+import { type Child, fill, h, plural } from '../dom.ts';
+import { around, editOf, found, isEmpty, type Part, wholeOf } from '../graph/part.ts';
+import { picture, type Scene } from '../graph/picture.ts';
+import { icon } from '../show/icons.ts';
+import { button, duration, empty } from '../show/parts.ts';
 
 export function graphPage(): View {
-  const search = h('input', {
-    type: 'search',
-    ariaLabel: 'Show only these routes',
-    placeholder: 'Show only these routes',
-  });
+  const label = 'Search modules and routes';
+  const search = h('input', { type: 'search', ariaLabel: label, placeholder: label, spellcheck: false });
   const lead = h('p.lead');
-  const holder = h('div');
-  let build: Build | undefined;
-  const draw = () => {
-    if (build) {
-      const routes = inListOrder(build.graph.routes).filter(matcher(search.value));
-      fill(lead, summaryOf(build));
-      fill(holder, routes.length > 0 ? picture(layOut(build, routes)) : empty('No route matches'));
-    }
-  };
-  search.oninput = draw;
+  const holder = h('div.pictures');
+  let shown: string | undefined;
   const heading = h(
     'div.identity',
     null,
@@ -40,96 +21,67 @@ export function graphPage(): View {
   );
   return {
     element: h('div.page.wide', null, heading, lead, holder),
-    update(now) {
-      build = now.build;
-      draw();
+    update({ build, previewKey }) {
+      // A box stays open for as long as the build is the same. Each run of `routec dev` counts from 1.
+      const identity = `${previewKey} ${build.number}`;
+      if (identity !== shown) {
+        shown = identity;
+        search.oninput = () => fill(holder, picturesOf(build, search.value));
+        fill(lead, summaryOf(build));
+        fill(holder, picturesOf(build, search.value));
+      }
     },
   };
 }
 
-function summaryOf({ number, edit, entries, ms }: Build): string {
+function summaryOf({ number, edit, removed, entries, ms }: Build): string {
   const all = plural(entries.length, 'entry', 'entries');
   if (number === 1) {
-    return `The first build made ${all} in ${duration(ms)}. Save a file, and what it rebuilds is marked here.`;
+    return `The first build made ${all} in ${duration(ms)}. Save a file, and what it rebuilds is shown here.`;
   }
-  const changed = `${plural(edit.sources.length, 'source')} and ${plural(edit.routes.length, 'route')}`;
-  return `The last edit changed ${changed}, and rebuilt ${edit.entries.length} of ${all} in ${duration(ms)}.`;
-}
-
-function picture(columns: Columns): HTMLElement {
-  const height = Math.max(...columns.map((column) => column.length)) * rowHeight;
-  const boxes = new Map<GraphNode, HTMLElement>();
-  const edges: [GraphNode, GraphNode, SVGElement][] = [];
-  const trace = (node?: GraphNode) => {
-    const lit = new Set(node && [...reach(node, 'inputs'), ...reach(node, 'outputs')]);
-    for (const [other, box] of boxes) {
-      box.classList.toggle('dim', lit.size > 0 && !lit.has(other));
-    }
-    for (const [from, to, edge] of edges) {
-      edge.classList.toggle('dim', lit.size > 0 && !(lit.has(from) && lit.has(to)));
-    }
-  };
-  const lists = columns.map((column, index) => {
-    const [start, end] = spans[index as 0 | 1 | 2];
-    for (const node of column) {
-      boxes.set(node, boxOf(node, trace));
-      for (const to of node.outputs) {
-        edges.push([node, to, edgeOf(node, to, end, spans[index + 1]?.[0] ?? end)]);
-      }
-    }
-    const name = ['Sources', 'Routes', 'Entries'][index];
-    const list = h(
-      'section.column',
-      { ariaLabel: name },
-      h('h3', null, name),
-      column.map((node) => boxes.get(node)),
+  const deeds = Object.entries({ changed: edit, removed })
+    .filter(([, { sources, routes }]) => sources.length + routes.length > 0)
+    .map(
+      ([verb, { sources, routes }]) =>
+        `${verb} ${plural(sources.length, 'source')} and ${plural(routes.length, 'route')}`,
     );
-    Object.assign(list.style, { left: `${start}%`, width: `${end - start}%` });
-    return list;
-  });
-  // Marked edges come last, to lie on top.
-  const paths = edges.toSorted(([a], [b]) => Number(a.edited) - Number(b.edited)).map(([, , edge]) => edge);
-  const lines = svg(
-    'svg',
-    { viewBox: `0 0 100 ${height}`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
-    ...paths,
-  );
-  const element = h('div.graph', null, lines, lists);
-  element.style.height = `${height}px`;
-  return element;
+  const rebuilt = `rebuilt ${edit.entries.length} of ${all} in ${duration(ms)}`;
+  return `The last edit ${deeds.join(', ') || 'changed no route'}, and ${rebuilt}.`;
 }
 
-function reach(node: GraphNode, way: 'inputs' | 'outputs'): GraphNode[] {
-  return [node, ...[...node[way]].flatMap((next) => reach(next, way))];
-}
-
-function boxOf(node: GraphNode, trace: (node?: GraphNode) => void): HTMLElement {
-  const { label, kind, members, edited, row } = node;
-  const [on, off] = [() => trace(node), () => trace()];
-  const properties = {
-    title: label,
-    tabIndex: 0,
-    onmouseenter: on,
-    onfocus: on,
-    onmouseleave: off,
-    onblur: off,
+function picturesOf(build: Build, search: string): Child {
+  const whole = wholeOf(build);
+  const edit = editOf(build, whole);
+  const fateOf: Scene['fateOf'] = (column, name) => {
+    if (edit[column].has(name)) {
+      return whole[column].has(name) ? 'changed' : 'removed';
+    }
+    return undefined;
   };
-  const link = kind && members.size === 1 ? { href: linkTo(label) } : {};
-  const box = h(
-    edited ? 'a.node.rebuilt' : 'a.node',
-    { ...properties, ...link },
-    kind && kindIcon(kind),
-    h('span.name', null, h('bdi', null, label)),
-    members.size > 1 && h('span.count', null, members.size.toLocaleString('en')),
-    edited && h('span.edited', { role: 'img', ariaLabel: 'changed by the last edit' }),
+  const sections = Object.entries({ 'The last edit': edit, 'The whole build': whole }).flatMap(
+    ([name, part]) => {
+      const matching = found(part, search, build);
+      return isEmpty(matching) ? [] : section(name, matching, fateOf);
+    },
   );
-  box.style.top = `${row * rowHeight}px`;
-  return box;
+  return sections.length > 0 ? sections : empty(search ? 'No module or route matches' : 'No routes');
 }
 
-function edgeOf(from: GraphNode, to: GraphNode, left: number, right: number): SVGElement {
-  const [top, bottom] = [from, to].map(({ row }) => (row + 0.5) * rowHeight);
-  const middle = (left + right) / 2;
-  const d = `M${left} ${top}C${middle} ${top} ${middle} ${bottom} ${right} ${bottom}`;
-  return svg('path', { d, class: from.edited && to.edited ? 'rebuilt' : '' });
+/** A picture. Opening a box narrows it to what the box holds, and a trail leads back. */
+function section(name: string, start: Part, fateOf: Scene['fateOf']): HTMLElement {
+  const element = h('section', { ariaLabel: name });
+  const draw = (steps: { label: string; part: Part }[]) => {
+    const { label: here, part } = steps.at(-1) as (typeof steps)[number];
+    const go = (next: typeof steps) => draw(next).focus();
+    const back = steps
+      .slice(0, -1)
+      .map(({ label }, index) => [button(label, () => go(steps.slice(0, index + 1))), '›']);
+    const heading = h('h2', { tabIndex: -1 }, here);
+    const open: Scene['open'] = ({ label, column, members }) =>
+      go([...steps, { label, part: around(part, column, members) }]);
+    fill(element, h('div.actions', null, back, heading), picture(part, { fateOf, open }));
+    return heading;
+  };
+  draw([{ label: name, part: start }]);
+  return element;
 }

@@ -12,7 +12,9 @@ export function routesPage(): View {
   let shown: (View & { id: string }) | undefined;
 
   const list = routeList((id, enter) => {
-    history.replaceState(null, '', linkTo(id));
+    if (location.hash !== linkTo(id)) {
+      history.pushState(null, '', linkTo(id));
+    }
     showChosen();
     if (enter) {
       const control = holder.querySelector<HTMLElement>('.form :is(input, textarea, select, button)');
@@ -26,6 +28,10 @@ export function routesPage(): View {
     const route = named
       ? routes.find(({ id }) => linkTo(id) === location.hash)
       : (routes.find(({ id }) => id === shown?.id) ?? inListOrder(routes)[0]);
+    if (route && !named) {
+      // Back must lead to this route, and not to the one that is shown by then.
+      history.replaceState(null, '', linkTo(route.id));
+    }
     list.mark(route?.id);
     if (!route || route.id !== shown?.id) {
       shown?.dispose?.();

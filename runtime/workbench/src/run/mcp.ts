@@ -4,11 +4,9 @@ import type { AgentDocument } from '@agent-bundle/runtime';
 import { expand } from '../../../src/uri/template.ts';
 import { type Message, run } from '../api.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
-import { asText, h } from '../dom.ts';
-import { inputForm } from '../form/form.ts';
-import type { Schema } from '../form/schema.ts';
+import { asText } from '../dom.ts';
+import { type Answer, type Question, questionForm, type Refusal } from '../form/question.ts';
 import { jsonBlock } from '../show/code.ts';
-import { button } from '../show/parts.ts';
 import type { Result, Running } from './outcome.ts';
 
 export interface McpRequest extends JsonObject {
@@ -39,12 +37,16 @@ export function requestOf(route: Route, host: string, input: JsonObject): McpReq
 /** Makes a request, and makes it again with the user's answers for as long as the route asks for input. */
 export async function callServer(request: McpRequest, running: Running): Promise<McpResponse> {
   let answer = await exchange(request, running);
+  let given: Record<string, Answer> = {};
   while (answer.result?.resultType === 'input_required') {
-    const { inputRequests, requestState } = answer.result;
-    const inputResponses: JsonObject = {};
+    const { inputRequests, requestState, _meta } = answer.result;
+    const reasons = (_meta as Record<string, Record<string, string>> | undefined)?.['routec/refused'];
+    const inputResponses: typeof given = {};
     for (const [key, { params }] of Object.entries(inputRequests as Record<string, { params: Question }>)) {
-      inputResponses[key] = await ask(params, running);
+      const refusal = reasons?.[key] ? { reason: reasons[key], content: given[key]?.content } : undefined;
+      inputResponses[key] = await ask(params, refusal, running);
     }
+    given = inputResponses;
     answer = await exchange(
       { ...request, params: { ...request.params, inputResponses, requestState } },
       running,
@@ -82,24 +84,13 @@ async function exchange(request: McpRequest, running: Running): Promise<McpRespo
   return answer;
 }
 
-interface Question {
-  message: string;
-  requestedSchema?: Schema;
-}
-
-function ask({ message, requestedSchema = {} }: Question, running: Running): Promise<JsonObject> {
+function ask(question: Question, refusal: Refusal | undefined, running: Running): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    const answer = (response: JsonObject) => {
-      running.ask(undefined);
-      resolve(response);
-    };
     running.signal.addEventListener('abort', reject);
-    const form = inputForm({
-      schema: requestedSchema,
-      label: 'Accept',
-      extras: button('Decline', () => answer({ action: 'decline' })),
-      submit: (content) => answer({ action: 'accept', content }),
+    const form = questionForm(question, refusal, (answer) => {
+      running.ask(undefined);
+      resolve(answer);
     });
-    running.ask([h('p.plain.question', null, message), form]);
+    running.ask(form);
   });
 }

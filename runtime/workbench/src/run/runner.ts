@@ -2,6 +2,7 @@
 
 import { hostsOf, type Route, type View } from '../catalog.ts';
 import { fill, h } from '../dom.ts';
+import { changeOnTheWay } from '../form/arrival.ts';
 import { inputForm } from '../form/form.ts';
 import type { Schema } from '../form/schema.ts';
 import { card, empty, select, title } from '../show/parts.ts';
@@ -26,6 +27,7 @@ export function runner(id: string): View {
       draft: id,
       label: route.kind === 'resource' ? 'Read' : 'Run',
       extras: hosts.length > 1 && h('label.toggle', null, 'as built for', host),
+      check: (value) => changeOnTheWay(route, value),
       submit: (value) =>
         result.start(async (running) =>
           route.serverId

@@ -3,7 +3,6 @@
 import { run } from '../api.ts';
 import type { Build, JsonObject, Route, View } from '../catalog.ts';
 import { fill, h } from '../dom.ts';
-import { type Field, jsonField } from '../form/fields.ts';
 import { jsonBlock, textBlock } from '../show/code.ts';
 import { button, callout, card, empty, title } from '../show/parts.ts';
 import { type Outcome, outcome, type Result, type Running } from './outcome.ts';
@@ -50,10 +49,11 @@ export function simulator({ id }: Route): View {
 }
 
 function laneOf(event: string, host: string, { native, sample }: Build['hooks'][string][string]): Lane {
-  const payload = jsonField(sample, `The payload of ${host}`);
+  const payload = h('textarea.json', { value: JSON.stringify(sample, null, 2), spellcheck: false });
+  payload.ariaLabel = `The payload of ${host}`;
   const answer = outcome(title(`Answer to ${host}`), 'Send the event to see the answer here.');
   const send = () => answer.start((running) => simulate({ event, host }, payload, running));
-  payload.element.onkeydown = ({ key, ctrlKey, metaKey }) => {
+  payload.onkeydown = ({ key, ctrlKey, metaKey }) => {
     if (key === 'Enter' && (ctrlKey || metaKey)) {
       send();
     }
@@ -64,22 +64,17 @@ function laneOf(event: string, host: string, { native, sample }: Build['hooks'][
     h('div.status', null, button(`Send to ${host}`, send)),
   ];
   return {
-    element: h(
-      'div.split',
-      null,
-      card(heading, h('div.form.payload', null, payload.element)),
-      answer.element,
-    ),
+    element: h('div.split', null, card(heading, h('div.form.payload', null, payload)), answer.element),
     answer,
     send,
   };
 }
 
-async function simulate(to: JsonObject, payload: Field, running: Running): Promise<Result> {
+async function simulate(to: JsonObject, payload: HTMLTextAreaElement, running: Running): Promise<Result> {
   const output: string[] = [];
   const log: string[] = [];
   let code = 0;
-  await run('event', { ...to, payload: payload.read() }, running.signal, (event) => {
+  await run('event', { ...to, payload: JSON.parse(payload.value) }, running.signal, (event) => {
     if (event.type === 'output' || event.type === 'log') {
       (event.type === 'output' ? output : log).push(event.text);
     } else if (event.type === 'exit') {
