@@ -62,6 +62,7 @@ const (
 	importsZod
 	importsPackage // other than zod and React
 	importsHarness
+	importsOAuth
 	importsNodeTest
 	mentionsCLI
 	mentionsClient
@@ -315,6 +316,8 @@ func traitOf(found imports.Resolution) trait {
 	switch {
 	case found.Kind == imports.Supplied && found.Name == "agent-bundle/test":
 		return importsHarness
+	case found.Kind == imports.Supplied && found.Name == convention.OAuthModule:
+		return importsOAuth
 	case found.Kind == imports.Builtin && found.Name == "node:test":
 		return importsNodeTest
 	case found.Kind != imports.Dependency:

@@ -259,6 +259,11 @@ func (p *survey) peers(r *route) (required, possible []string) {
 	if traits&(importsZod|importsPackage) != 0 {
 		possible = append(possible, "zod")
 	}
+	if traits&importsOAuth != 0 {
+		required = append(required, convention.OAuthPeer)
+	} else if r.Kind == convention.Auth && traits&importsPackage != 0 && p.declaresAll(r.project, []string{convention.OAuthPeer}) {
+		possible = append(possible, convention.OAuthPeer)
+	}
 	if traits&rendersJSX != 0 || traits&importsPackage != 0 && p.declaresAll(r.project, convention.JSXPeers) {
 		required = append(required, convention.JSXPeers...)
 	}

@@ -33,6 +33,11 @@ var (
 		Name: "targets", Shape: declare.Targets, Change: declare.By(declare.RuleTargets), ForRoutec: true,
 		Doc: "The hosts that get this route. By default, all the project's targets.",
 	}
+	scopesKey = declare.Key{
+		Name: "scopes", Change: declare.By(declare.RuleDenials),
+		Shape: declare.SetOf(declare.TextLike("an OAuth scope such as 'orders:write', with no spaces or quotes", `[!#-\[\]-~]+`)),
+		Doc:   "The [scopes](auth.md#scopes) that a caller over HTTP needs, all of them, to see or use the route.",
+	}
 	pinKey = declare.Key{
 		Name: "pin", Shape: declare.Flag, Change: declare.By(declare.RuleGuard), ForRoutec: true,
 		Doc: "Puts a hash of the code that runs for the route in the [contract](contract.md#pinned-routes), so that any edit needs review.",

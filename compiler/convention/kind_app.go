@@ -28,6 +28,7 @@ func init() {
 					{Name: "baseUriDomains", Shape: origins},
 				}),
 			},
+			scopesKey,
 		},
 		DerivedKeys: declare.Keys{{Name: "components", Change: declare.By(declare.RuleSet)}},
 		Implied: func(_ string, route Route, config map[string]any) {

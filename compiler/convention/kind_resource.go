@@ -26,6 +26,7 @@ func init() {
 				Name: "mimeType", Change: declare.Neutral, Doc: "The media type of its content.",
 				Shape: declare.TextLike("a media type such as 'text/plain'", `[\w.+-]+/[\w.+-]+(\s*;.+)?`),
 			},
+			scopesKey,
 		},
 		Implied: func(plugin string, route Route, config map[string]any) {
 			if config["uri"] == nil && config["uriTemplate"] == nil {

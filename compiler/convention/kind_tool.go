@@ -37,6 +37,7 @@ func init() {
 				Name: "task", Shape: declare.Flag, Change: declare.By(declare.RuleGrant),
 				Doc: "Runs the tool as a [task](tasks.md), which outlives the call, for clients that take tasks.",
 			},
+			scopesKey,
 			pinKey,
 		},
 		KeyHint: func(key string) string {

@@ -25,7 +25,7 @@ const (
 	// RuleSet is for a list of what is allowed, and RuleSelection for one whose absence allows everything.
 	RuleSet
 	RuleSelection
-	// RuleDenials is for a list of what is forbidden.
+	// RuleDenials is for a list of what is forbidden, or demanded of a caller.
 	RuleDenials
 	// RuleRank is for a value on a rising scale.
 	RuleRank

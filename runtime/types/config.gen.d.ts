@@ -34,6 +34,8 @@ declare module 'agent-bundle' {
     cli?: boolean;
     /** Runs the tool as a task, which outlives the call, for clients that take tasks. */
     task?: boolean;
+    /** The scopes that a caller over HTTP needs, all of them, to see or use the route. */
+    scopes?: readonly string[];
     /** Puts a hash of the code that runs for the route in the contract, so that any edit needs review. */
     pin?: boolean;
   }
@@ -47,11 +49,15 @@ declare module 'agent-bundle' {
     uriTemplate?: string;
     /** The media type of its content. */
     mimeType?: string;
+    /** The scopes that a caller over HTTP needs, all of them, to see or use the route. */
+    scopes?: readonly string[];
   }
 
   export interface PromptConfig extends RouteConfig {
     /** The name that MCP clients see, in place of the one from its path. Its id stays the same. */
     name?: string;
+    /** The scopes that a caller over HTTP needs, all of them, to see or use the route. */
+    scopes?: readonly string[];
   }
 
   export interface AppConfig extends RouteConfig {
@@ -66,6 +72,8 @@ declare module 'agent-bundle' {
       frameDomains?: readonly string[];
       baseUriDomains?: readonly string[];
     };
+    /** The scopes that a caller over HTTP needs, all of them, to see or use the route. */
+    scopes?: readonly string[];
   }
 
   export interface CliConfig extends RouteConfig {

@@ -30,6 +30,8 @@ type Analysis struct {
 	Converters map[string]string `json:"converters,omitempty"`
 	// JSX says that some module of its closure has JSX or imports React.
 	JSX bool `json:"jsx,omitempty"`
+	// OAuth says that some module of its closure imports convention.OAuthModule.
+	OAuth bool `json:"oauth,omitempty"`
 	// ContentHash covers the paths and text of its first-party closure, and its packages' versions.
 	ContentHash string `json:"contentHash"`
 	// Pin covers the same in SHA-256, and where each import leads. It is the same on every machine.

@@ -141,7 +141,7 @@ func (a *Analyzer) module(route convention.Route, analysis *Analysis) diag.List 
 	template, found := a.template(route, analysis)
 	closure := a.Closure(static.OptionsFor(route.Kind), append(template, root.Module)...)
 	analysis.JSX, analysis.ContentHash, analysis.Sources = closure.JSX, closure.ContentHash, closure.Sources
-	analysis.Pin = closure.Pin
+	analysis.Pin, analysis.OAuth = closure.Pin, closure.OAuth
 	analysis.Digest, analysis.Packages, analysis.Reads = closure.Digest, closure.Packages, closure.Reads
 	analysis.Reach = a.moduleReach(route, root)
 	return slices.Concat(problems, found, closure.Diagnostics)

@@ -14,7 +14,7 @@ const codeServerCodeInApp diag.Code = "server-code-in-app"
 // The modules that the compiler supplies, by where they run.
 var (
 	browserModules = []string{"agent-bundle", "agent-bundle/app"}
-	serverModules  = []string{"agent-bundle/config", "agent-bundle/test", "@agent-bundle/runtime", "@agent-bundle/runtime/state"}
+	serverModules  = []string{"agent-bundle/config", "agent-bundle/oauth", "agent-bundle/test", "@agent-bundle/runtime", "@agent-bundle/runtime/state"}
 )
 
 var serverPackages = []string{"server-only", "@modelcontextprotocol/server", "@modelcontextprotocol/node"}

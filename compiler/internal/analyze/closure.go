@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
 	"github.com/routec/routec/compiler/internal/digest"
@@ -22,8 +23,8 @@ type Closure struct {
 	Sources []output.Digest
 	// Entered lists the modules of npm packages that those import. The walk stops at them.
 	Entered []imports.Module
-	// JSX says that some of it has JSX or uses React.
-	JSX         bool
+	// JSX says that some of it has JSX or uses React, and OAuth that some imports convention.OAuthModule.
+	JSX, OAuth  bool
 	ContentHash string
 	// Pin, Digest and Packages are an Analysis's.
 	Pin         string
@@ -41,7 +42,7 @@ type node struct {
 	text, sha256 string
 	pin, digest  string
 	packages     []*imports.Package
-	jsx          bool
+	jsx, oauth   bool
 	reads        []Read
 	problems     diag.List
 }
@@ -71,7 +72,7 @@ func (a *Analyzer) Closure(how imports.Options, roots ...imports.Module) Closure
 	}
 	var content [][]byte
 	for _, n := range nodes {
-		closure.JSX = closure.JSX || n.jsx
+		closure.JSX, closure.OAuth = closure.JSX || n.jsx, closure.OAuth || n.oauth
 		closure.Diagnostics = append(closure.Diagnostics, n.problems...)
 		closure.Reads = append(closure.Reads, n.reads...)
 		content = append(content, []byte(n.module.Path), []byte(n.text))
@@ -151,6 +152,7 @@ func (a *Analyzer) readNode(module imports.Module, how imports.Options) *node {
 			continue
 		}
 		found, err := a.resolver.Resolve(module, imported.Specifier, imported.Options(how))
+		n.oauth = n.oauth || found.Kind == imports.Supplied && found.Name == convention.OAuthModule
 		if err == nil && found.Kind == imports.Resolved {
 			n.imports = append(n.imports, found.Module)
 		} else if err != nil && a.needs(module, imported, how) {

@@ -20,6 +20,7 @@ const entryPath = "routec-entry.js"
 var supplied = map[string]string{
 	"agent-bundle":                link.RuntimePrefix + "modules/agent-bundle.ts",
 	"agent-bundle/config":         link.RuntimePrefix + "modules/config.ts",
+	"agent-bundle/oauth":          link.RuntimePrefix + "modules/oauth.ts",
 	"@agent-bundle/runtime":       link.RuntimePrefix + "modules/runtime.ts",
 	"@agent-bundle/runtime/state": link.RuntimePrefix + "modules/state.ts",
 }

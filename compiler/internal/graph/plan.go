@@ -82,6 +82,9 @@ func (b *builder) plan(entry *Entry) Plan {
 	case MCP:
 		plan.Peers = convention.Peers(convention.Route{Server: entry.Server})
 	}
+	if slices.ContainsFunc(plan.Routes, func(route PlannedRoute) bool { return b.analyses[route.ID].OAuth }) {
+		plan.Peers = append(plan.Peers, convention.OAuthPeer)
+	}
 	if plan.JSX {
 		plan.Peers = slices.Concat(plan.Peers, convention.JSXPeers)
 	}

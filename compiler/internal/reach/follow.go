@@ -72,6 +72,8 @@ func (f *Finder) resolve(from imports.Module, v value, how imports.Options) dest
 	switch {
 	case err != nil, found.Kind == imports.External, found.Kind == imports.Resolved && !f.isAlwaysThere(from, to):
 		return notRead(specifier, name)
+	case found.Kind == imports.Supplied && found.Name == convention.OAuthModule:
+		return destination{findings: findings(network, "fetches the keys of an OAuth issuer", false)}
 	case found.Kind == imports.Builtin:
 		return destination{ofNode: moduleValue(found.Name, v.kind).root}
 	case found.Kind != imports.Resolved, to.Package != nil && slices.Contains(plumbing, to.Package.Name), imports.IsDeclaration(to.File):

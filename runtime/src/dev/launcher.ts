@@ -1,6 +1,7 @@
-// All that a program does differently under `routec dev` and `routec hook`. Those give this file to Node
-// with `--import`. No artifact holds it. It gets its own copy of each module that it imports.
+// All that a program does differently under `routec dev`, `routec hook` and `routec call --actor`. Those give
+// this file to Node with `--import`. No artifact holds it. It gets its own copy of each module that it imports.
 
+import type { AgentActor } from '@agent-bundle/runtime';
 import { pointAtHelper } from '../document/pointer.ts';
 import type { Launcher } from '../node/launcher.ts';
 
@@ -15,6 +16,8 @@ const inTrial: Launcher = {
   onTable(table) {
     table.build += trial;
   },
+  // The Workbench and `routec call --actor` act as a caller.
+  actorIn: (ctx) => ctx.mcpReq._meta?.['routec/actor'] as AgentActor | undefined,
 };
 
 const devServer: Launcher = {

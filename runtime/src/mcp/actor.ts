@@ -2,6 +2,7 @@
 
 import type { AgentActor } from '@agent-bundle/runtime';
 import type { AuthInfo } from '@modelcontextprotocol/server';
+import { grantedTo } from '../request/granted.ts';
 
 /** An id has to tell callers apart as text. Untyped code often gives a database's integer, which does. */
 export function isActor(value: unknown): value is AgentActor {
@@ -9,8 +10,14 @@ export function isActor(value: unknown): value is AgentActor {
   return (typeof id === 'string' && id !== '') || typeof id === 'bigint' || Number.isSafeInteger(id);
 }
 
-export function authInfoOf(actor: AgentActor): AuthInfo {
-  return { token: '', clientId: String(actor.id), scopes: [], extra: { actor } };
+export function authInfoOf(actor: AgentActor, resourceMetadataUrl?: string): AuthInfo {
+  return {
+    token: '',
+    clientId: String(actor.id),
+    scopes: grantedTo(actor),
+    resourceMetadataUrl,
+    extra: { actor },
+  };
 }
 
 export function actorOf(authInfo: AuthInfo | undefined): AgentActor | undefined {

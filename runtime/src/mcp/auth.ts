@@ -1,17 +1,20 @@
 // Who may call a server over HTTP: the holder of the bearer token, and whoever `auth.ts` admits.
 
 import type { AgentActor } from '@agent-bundle/runtime';
+import type { AuthInfo } from '@modelcontextprotocol/server';
 import type { Authenticate } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import { loadRoute } from '../artifact/load.ts';
 import { RequestError } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';
 import { reportFault } from '../request/fault.ts';
-import { isActor } from './actor.ts';
+import { scopesOf } from '../request/granted.ts';
+import { authInfoOf, isActor } from './actor.ts';
 import { routesOf } from './catalog.ts';
+import { oauthGates, type Protection, protections } from './protection.ts';
 
-/** Gives a Response to refuse the request, or else the actor if there is one. */
-export type Gate = (request: Request) => Promise<AgentActor | Response | undefined>;
+/** Gives a Response to refuse the request, or else what carries the actor, if there is one. */
+export type Gate = (request: Request) => Promise<AuthInfo | Response | undefined>;
 
 /** The server's gate, if it has any. With both a token and `auth.ts`, a request has to pass both. */
 export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
@@ -20,14 +23,24 @@ export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
   if (token === '') {
     throw new RequestError('unauthenticated', 'ROUTEC_HTTP_TOKEN is set but empty.');
   }
-  const admit = await routeGate(artifact);
+  const admit = await routeGate(artifact, token !== undefined);
   if (token === undefined) {
     return admit;
   }
-  return async (request) => ((await hasToken(request, token)) ? admit?.(request) : unauthorized());
+  return async (request) => {
+    if (await hasToken(request, token)) {
+      return admit?.(request);
+    }
+    if (!new URL(request.url).pathname.startsWith('/.well-known/')) {
+      return unauthorized();
+    }
+    // A client reads these before it has credentials. auth.ts may answer one, and cannot admit it.
+    const answer = await admit?.(request);
+    return answer instanceof Response ? answer : Response.json({ error: 'Not found.' }, { status: 404 });
+  };
 }
 
-async function routeGate(artifact: Artifact): Promise<Gate | undefined> {
+async function routeGate(artifact: Artifact, hasSetToken: boolean): Promise<Gate | undefined> {
   // Also taken from the entry, so that a table which lacks it stops the server instead of opening it.
   const routeId =
     Object.keys(artifact.entry.routes).find((id) => id.startsWith('auth:')) ??
@@ -36,9 +49,19 @@ async function routeGate(artifact: Artifact): Promise<Gate | undefined> {
     return undefined;
   }
   const authenticate = (await loadRoute(artifact, routeId)).module.default as Authenticate;
+  if (hasSetToken && oauthGates.has(authenticate)) {
+    platform.warn(
+      `${routeId}: ROUTEC_HTTP_TOKEN and oauth() both read the Authorization header, so no login will pass. Unset it.`,
+    );
+  }
+  const scopes = [...new Set([...artifact.routes.values()].flatMap(scopesOf))].sort();
   return async (request) => {
+    const copy = request.clone();
+    const protection: Protection = { scopes };
+    protections.set(copy, protection);
     try {
-      return verdictOf(routeId, await authenticate(request.clone()));
+      const verdict = verdictOf(routeId, await authenticate(copy));
+      return verdict instanceof Response ? verdict : authInfoOf(verdict, protection.metadataUrl);
     } catch (error) {
       if (error instanceof Response) {
         return error;

@@ -12,7 +12,8 @@ import type { Keywords, Subschema } from '../schema/keywords.ts';
 import { throughReference } from '../schema/reference.ts';
 import { argumentsOf } from './catalog.ts';
 import { callOf, type Served } from './exchange.ts';
-import type { ResourceIndex } from './resources.ts';
+import { type ResourceIndex, routeNamed } from './resources.ts';
+import { refuseWithoutScopes } from './scopes.ts';
 import { findRoute } from './tools.ts';
 
 type Params = CompleteRequest['params'];
@@ -25,6 +26,7 @@ export function serveCompletions(served: Served, resources: ResourceIndex): void
     const { ref } = params;
     const target =
       ref.type === 'ref/prompt' ? findRoute(served, 'prompt', ref.name) : findResource(resources, ref.uri);
+    refuseWithoutScopes(served, ctx, target);
     if (target.kind === 'app') {
       return { completion: { values: [] } };
     }
@@ -44,8 +46,8 @@ export function serveCompletions(served: Served, resources: ResourceIndex): void
   });
 }
 
-function findResource({ templates, fixed }: ResourceIndex, uri: string): RouteContract {
-  const route = templates.find(({ route }) => route.config.uriTemplate === uri)?.route ?? fixed.get(uri);
+function findResource(resources: ResourceIndex, uri: string): RouteContract {
+  const route = routeNamed(resources, uri);
   if (!route) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown resource template: ${uri}`);
   }

@@ -35,6 +35,10 @@ export function endpointOf(service: Service, stateless: boolean, onerror: (error
       if (request.method === 'POST' && parsedBody === undefined) {
         return errorResponse(400, -32700, 'Parse error: the request body is not valid JSON');
       }
+      const refusal = service.challenge && (await service.challenge(request, parsedBody, authInfo));
+      if (refusal) {
+        return refusal;
+      }
       if (!stateless && (await isLegacyRequest(request, parsedBody))) {
         if (isInitializeRequest(parsedBody)) {
           return sessions.begin(request, parsedBody, authInfo);

@@ -1,6 +1,6 @@
 // One MCP request as the request path sees it: who is calling, and the client's facilities.
 
-import type { AgentClient, AgentDocument, AgentProgress } from '@agent-bundle/runtime';
+import type { AgentActor, AgentClient, AgentDocument, AgentProgress } from '@agent-bundle/runtime';
 import type {
   Implementation,
   InputRequiredResult,
@@ -24,7 +24,7 @@ import { envelopeKeys } from './shapes.ts';
 import type { Tasks } from './tasks/open.ts';
 
 /** One SDK server, with what it shares with the process's others. */
-export interface Served extends Pick<Additions, 'onDocument'> {
+export interface Served extends Pick<Additions, 'actorIn' | 'onDocument'> {
   readonly artifact: Artifact;
   readonly catalog: Catalog;
   readonly codec: RoundsCodec;
@@ -36,7 +36,7 @@ export interface Served extends Pick<Additions, 'onDocument'> {
 }
 
 /** The deadline of a route with no `timeoutMs`, so that one that never ends is let go of. */
-const defaultTimeoutMs = 10 * 60 * 1000;
+export const defaultTimeoutMs = 10 * 60 * 1000;
 /** The same for a tool with `task: true`, whether or not its client takes tasks. */
 const taskTimeoutMs = 60 * 60 * 1000;
 
@@ -96,12 +96,18 @@ export function callOf(
       mcp: { transport: connection.transport, clientInfo, meta, arguments: input, root },
       ...connection.observed,
     },
-    actor: actorOf(ctx.http?.authInfo ?? connection.context.authInfo),
+    actor: actorOfRequest(served, ctx),
     client: clientOf(served, ctx, capabilities, round),
     round,
     onceAvailable: connection.onceAvailable,
     progress: meta?.progressToken === undefined ? undefined : progressOf(ctx, meta.progressToken),
   };
+}
+
+/** Without a request, it is the actor that opened the connection. */
+export function actorOfRequest({ connection, actorIn }: Served, ctx?: ServerContext): AgentActor | undefined {
+  const acted = ctx && connection.transport === 'stdio' ? actorIn?.(ctx) : undefined;
+  return acted ?? actorOf(ctx?.http?.authInfo ?? connection.context.authInfo);
 }
 
 function clientOf(served: Served, ctx: ServerContext, capabilities: JsonObject, round?: Round): AgentClient {

@@ -1,7 +1,6 @@
 // A server as a function from a Request to a Response. Any HTTP server can be put in front of it.
 
 import type { Artifact } from '../artifact/artifact.ts';
-import { authInfoOf } from './actor.ts';
 import { gateOf } from './auth.ts';
 import { endpointOf } from './endpoint.ts';
 import type { Service } from './service.ts';
@@ -38,7 +37,7 @@ export async function handlerOf(
       if (!/^\/mcp\/?$/.test(new URL(request.url).pathname)) {
         return Response.json({ error: 'Not found. The MCP endpoint is /mcp.' }, { status: 404 });
       }
-      return endpoint.fetch(request, admitted && authInfoOf(admitted));
+      return endpoint.fetch(request, admitted);
     },
     close: endpoint.close,
   };

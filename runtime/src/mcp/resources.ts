@@ -10,15 +10,18 @@ import type { Artifact } from '../artifact/artifact.ts';
 import { checkContract } from '../artifact/contract.ts';
 import type { JsonObject, RouteContract } from '../artifact/entry.ts';
 import { readPage } from '../artifact/page.ts';
+import { lacksScopes } from '../request/granted.ts';
 import { type Match, type Matcher, matcherOf } from '../uri/match.ts';
 import { parseTemplate } from '../uri/template.ts';
 import { argumentsOf, listApp, routesOf } from './catalog.ts';
 import { answer, type Served } from './exchange.ts';
 import { resourceResult } from './project.ts';
+import { callerOf, keptPrivate, permitted, refuseWithoutScopes } from './scopes.ts';
 import { fromStrings, listArguments } from './strings.ts';
 
 export interface ResourceIndex {
   readonly fixed: ReadonlyMap<string, RouteContract>;
+  readonly byTemplate: ReadonlyMap<string, RouteContract>;
   /** The most specific first: `books/{id}/cover` is tried before `books/{+path}`. */
   readonly templates: readonly { route: RouteContract; matcher: Matcher }[];
 }
@@ -28,43 +31,50 @@ const mostSubscriptions = 10_000;
 
 export function indexResources(artifact: Artifact): ResourceIndex {
   const fixed = new Map<string, RouteContract>();
+  const byTemplate = new Map<string, RouteContract>();
   const templates = [];
   for (const route of [...routesOf(artifact, 'resource'), ...routesOf(artifact, 'app')]) {
     const { uri, uriTemplate, resourceUri } = route.config as ResourceConfig & AppConfig;
     if (uriTemplate === undefined) {
       fixed.set((uri ?? resourceUri) as string, route);
     } else {
+      byTemplate.set(uriTemplate, route);
       const parts = parseTemplate(uriTemplate);
       const literalLength = parts.filter((part) => typeof part === 'string').join('').length;
       templates.push({ route, matcher: matcherOf(parts, listArguments(route)), literalLength });
     }
   }
-  return { fixed, templates: templates.sort((a, b) => b.literalLength - a.literalLength) };
+  return { fixed, byTemplate, templates: templates.sort((a, b) => b.literalLength - a.literalLength) };
 }
 
 export function serveResources(served: Served, index: ResourceIndex, subscribed: Set<string>): void {
   const { server, catalog } = served;
 
-  server.setRequestHandler('resources/list', () => ({ resources: catalog.resources }));
-  server.setRequestHandler('resources/templates/list', () => ({
-    resourceTemplates: catalog.resourceTemplates,
+  server.setRequestHandler('resources/list', (_request, ctx) => ({
+    resources: permitted(served, ctx, catalog.resources, ({ uri }) => index.fixed.get(uri)),
+  }));
+  server.setRequestHandler('resources/templates/list', (_request, ctx) => ({
+    resourceTemplates: permitted(served, ctx, catalog.resourceTemplates, ({ uriTemplate }) =>
+      routeNamed(index, uriTemplate),
+    ),
   }));
 
   server.setRequestHandler('resources/read', ({ params: { uri } }, ctx) => {
     const { route, variables } = match(index, uri);
     if (route.kind === 'app') {
+      refuseWithoutScopes(served, ctx, route);
       return readApp(served.artifact, route);
     }
     // A strict schema that does not name `uri` would refuse it.
     const named = argumentsOf(route).some(({ name }) => name === 'uri');
     const input = fromStrings(route, named ? { uri, ...variables } : variables);
     return answer(served, ctx, { routeId: route.id, input, fixedInput: { uri } }, (document) =>
-      resourceResult(document, route, uri),
+      keptPrivate(route, resourceResult(document, route, uri)),
     );
   });
 
-  server.setRequestHandler('resources/subscribe', ({ params: { uri } }) => {
-    match(index, uri);
+  server.setRequestHandler('resources/subscribe', ({ params: { uri } }, ctx) => {
+    refuseWithoutScopes(served, ctx, match(index, uri).route);
     if (subscribed.size >= mostSubscriptions) {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `At most ${mostSubscriptions} subscriptions`);
     }
@@ -76,6 +86,27 @@ export function serveResources(served: Served, index: ResourceIndex, subscribed:
     subscribed.delete(uri);
     return {};
   });
+}
+
+/** The route that has this very template, or else this fixed URI. */
+export function routeNamed({ byTemplate, fixed }: ResourceIndex, name: string): RouteContract | undefined {
+  return byTemplate.get(name) ?? fixed.get(name);
+}
+
+/** The route that a read of the URI would run, if any. */
+export function routeAt(index: ResourceIndex, uri: string): RouteContract | undefined {
+  try {
+    return match(index, uri).route;
+  } catch (error) {
+    if (error instanceof ProtocolError) {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+export function mayHearOf(served: Served, index: ResourceIndex, uri: string): boolean {
+  return !lacksScopes(callerOf(served), routeAt(index, uri));
 }
 
 interface Found {

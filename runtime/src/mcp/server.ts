@@ -5,12 +5,13 @@ import { McpServer, type Server, type ServerEvent } from '@modelcontextprotocol/
 import type { Artifact } from '../artifact/artifact.ts';
 import { wireName } from '../artifact/name.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
+import { challengerOf } from './challenge.ts';
 import { serveCompletions } from './completions.ts';
 import { refuseCursors } from './cursors.ts';
 import type { Served } from './exchange.ts';
 import { headerDeclarer } from './headers.ts';
 import { servePrompts } from './prompts.ts';
-import { indexResources, serveResources } from './resources.ts';
+import { indexResources, mayHearOf, serveResources } from './resources.ts';
 import { roundsCodec } from './rounds.ts';
 import type { Additions, Service } from './service.ts';
 import { openTasks, withoutTasks } from './tasks/open.ts';
@@ -36,6 +37,7 @@ export function serviceOf(
     artifact,
     catalog,
     codec,
+    actorIn: additions?.actorIn,
     onDocument: additions?.onDocument,
     find: (kind: string, name: string) => named.get(`${kind}:${name}`),
     announce(change: ServerEvent) {
@@ -49,6 +51,7 @@ export function serviceOf(
     watch,
     drain: opening && (async (patienceMs) => (await opening).drain(patienceMs)),
     gated: catalog.gated,
+    challenge: challengerOf(shared, resources),
     async createServer(connection) {
       const tasks = opening && (await opening);
       // Its handlers are set on its low-level server.
@@ -74,7 +77,8 @@ export function serviceOf(
       }
       if (connection.lasting) {
         // On 2026-07-28 the SDK filters by the client's `subscriptions/listen`.
-        const wants = (uri: string) => connection.context.era === 'modern' || subscribed.has(uri);
+        const wants = (uri: string) =>
+          connection.context.era === 'modern' ? mayHearOf(served, resources, uri) : subscribed.has(uri);
         server.onclose = watch((change) => void notify(server, change, wants)?.catch(() => {}));
       }
       return product;

@@ -1,7 +1,8 @@
 // What the transports serve: generated routes or a custom factory.
 
-import type { AgentDocument } from '@agent-bundle/runtime';
+import type { AgentActor, AgentDocument } from '@agent-bundle/runtime';
 import type {
+  AuthInfo,
   McpRequestContext,
   McpServerFactory,
   ServerCapabilities,
@@ -27,6 +28,8 @@ export interface Connection {
 export interface Additions {
   /** Declared even where no route needs them. */
   readonly capabilities?: ServerCapabilities;
+  /** Who a request on stdio acts as. */
+  actorIn?(ctx: ServerContext): AgentActor | undefined;
   /** Sees each document before it is projected. */
   onDocument?(ctx: ServerContext, document: AgentDocument, routeId: string): Promise<void>;
   /** The same for a task, which has no request by then. What it gives is added to the result's `_meta`. */
@@ -40,6 +43,8 @@ export interface Additions {
 export interface Service {
   /** The names of the tools that export `when`. */
   readonly gated?: readonly string[];
+  /** Gives the 403 for an HTTP request that needs scopes which its caller lacks. */
+  challenge?(request: Request, body: unknown, authInfo?: AuthInfo): Promise<Response | undefined>;
   createServer(connection: Connection): ReturnType<McpServerFactory>;
   /** Takes no more tasks from other replicas, and waits for those that run here. */
   drain?(patienceMs: number): Promise<void>;

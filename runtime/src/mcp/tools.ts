@@ -14,6 +14,7 @@ import { listedOutputSchema } from './catalog.ts';
 import { answer, callOf, type Served } from './exchange.ts';
 import { contentResult, toolResult } from './project.ts';
 import { dropsContent, toolsFor } from './readers.ts';
+import { permitted } from './scopes.ts';
 import { envelopeKeys, isObject } from './shapes.ts';
 
 /** One slow `when` must not hold up the whole list. */
@@ -23,9 +24,12 @@ export function serveTools(served: Served): void {
   const { server, catalog } = served;
 
   server.setRequestHandler('tools/list', async (_request, ctx) => {
-    const shown = await Promise.all(catalog.gated.map((name) => isShown(served, ctx, name)));
-    const hidden = new Set(catalog.gated.filter((_name, index) => !shown[index]));
-    const tools = catalog.tools.filter(({ name }) => !hidden.has(name));
+    // Scopes come first, so that no code loads for a tool that they hide.
+    const gated = permitted(served, ctx, catalog.gated, (name) => served.find('tool', name));
+    const shown = await Promise.all(gated.map((name) => isShown(served, ctx, name)));
+    const hidden = new Set(gated.filter((_name, index) => !shown[index]));
+    const available = catalog.tools.filter(({ name }) => !hidden.has(name));
+    const tools = permitted(served, ctx, available, ({ name }) => served.find('tool', name));
     return { tools: toolsFor(clientName(served, ctx), tools) };
   });
 

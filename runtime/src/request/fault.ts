@@ -7,6 +7,7 @@ import type { Call } from './call.ts';
 /** The codes of failures that are an ordinary answer to the caller. */
 const refusals = new Set([
   'unknown-route',
+  'insufficient-scope',
   'invalid-input',
   'unavailable',
   'precondition-failed',

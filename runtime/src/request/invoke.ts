@@ -9,6 +9,7 @@ import { checkInputEarly, closeRequest, loadModule, openRequest } from './before
 import type { Call } from './call.ts';
 import { insideRequest, outsideRequest } from './current.ts';
 import { failedDocument, mapError } from './failure.ts';
+import { checkScopes } from './granted.ts';
 import { unwatchedLifetime } from './lifetime.ts';
 import type { Run, RunMiddleware, Step } from './run.ts';
 import {
@@ -22,7 +23,7 @@ import {
 } from './within.ts';
 
 /** Before there is a request. Input comes before the features, so bad input costs no provider and no notice. */
-const beforeRequest: readonly Step[] = [loadModule, checkInputEarly, openRequest];
+const beforeRequest: readonly Step[] = [checkScopes, loadModule, checkInputEarly, openRequest];
 
 /** Where `agent()` works. */
 const inRequest: readonly Step[] = [

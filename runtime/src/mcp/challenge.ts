@@ -1,0 +1,113 @@
+// The 403 for an HTTP request that needs more scopes. It is decided from the body, before the SDK sees the
+// request: a stream's status is sent before its handler runs, and the SDK's own checks name a tool's input.
+
+import {
+  type AuthInfo,
+  bearerAuthChallengeResponse,
+  type Implementation,
+  OAuthError,
+  OAuthErrorCode,
+} from '@modelcontextprotocol/server';
+import type { JsonObject, RouteContract } from '../artifact/entry.ts';
+import { type Caller, lacksScopes, scopesOf } from '../request/granted.ts';
+import { invoke } from '../request/invoke.ts';
+import { actorOf } from './actor.ts';
+import { defaultTimeoutMs, type Served } from './exchange.ts';
+import { type ResourceIndex, routeAt, routeNamed } from './resources.ts';
+import type { Service } from './service.ts';
+import { envelopeKeys, isObject } from './shapes.ts';
+
+type Routes = Pick<Served, 'artifact' | 'find'>;
+
+/** One route that one message asks for. */
+interface Use {
+  readonly route: RouteContract;
+  readonly method: unknown;
+  readonly params: JsonObject;
+}
+
+const runsRoute = new Set<unknown>(['tools/call', 'prompts/get', 'resources/read']);
+
+/** Gives nothing for a server in which no route has scopes. */
+export function challengerOf(routes: Routes, resources: ResourceIndex): Service['challenge'] {
+  if (![...routes.artifact.routes.values()].some((route) => scopesOf(route).length > 0)) {
+    return undefined;
+  }
+  return async (request, body, authInfo) => {
+    const caller: Caller = { actor: actorOf(authInfo), observed: { mcp: { transport: 'http' } } };
+    const refused = usesIn(body, routes, resources).filter(({ route }) => lacksScopes(caller, route));
+    for (const use of refused) {
+      if (runsRoute.has(use.method) && use.route.kind !== 'app') {
+        await showToMiddleware(routes, caller, use, request.signal);
+      }
+    }
+    return refused.length > 0 ? insufficientScope(refused, authInfo) : undefined;
+  };
+}
+
+function usesIn(body: unknown, routes: Routes, resources: ResourceIndex): Use[] {
+  return [body]
+    .flat()
+    .filter(isObject)
+    .flatMap(({ method, params }) =>
+      isObject(params)
+        ? askedFor(method, params, routes, resources).flatMap((route) =>
+            route ? { route, method, params } : [],
+          )
+        : [],
+    );
+}
+
+function askedFor(method: unknown, params: JsonObject, { find }: Routes, resources: ResourceIndex) {
+  switch (method) {
+    case 'tools/call':
+      return [find('tool', textOf(params.name))];
+    case 'prompts/get':
+      return [find('prompt', textOf(params.name))];
+    case 'resources/read':
+    case 'resources/subscribe':
+      return [routeAt(resources, textOf(params.uri))];
+    case 'completion/complete': {
+      const { type, name, uri } = isObject(params.ref) ? params.ref : ({} as JsonObject);
+      return [type === 'ref/prompt' ? find('prompt', textOf(name)) : routeNamed(resources, textOf(uri))];
+    }
+    case 'subscriptions/listen': {
+      const uris = isObject(params.notifications) && params.notifications.resourceSubscriptions;
+      return Array.isArray(uris) ? uris.map((uri) => routeAt(resources, textOf(uri))) : [];
+    }
+    default:
+      return [];
+  }
+}
+
+/** What is no text names no route, and the SDK refuses it. */
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The pipeline refuses the call too, where middleware sees it. Whatever that returns, the caller gets the 403. */
+function showToMiddleware({ artifact }: Routes, { actor }: Caller, use: Use, signal: AbortSignal) {
+  const { route, params } = use;
+  const isRead = route.kind === 'resource';
+  const meta = isObject(params._meta) ? params._meta : undefined;
+  const info = meta?.[envelopeKeys.clientInfo];
+  const clientInfo = isObject(info) && typeof info.name === 'string' ? (info as Implementation) : undefined;
+  const input = isRead ? {} : params.arguments;
+  return invoke(artifact, {
+    routeId: route.id,
+    surface: 'mcp',
+    input,
+    fixedInput: isRead ? { uri: params.uri } : undefined,
+    signal,
+    defaultTimeoutMs,
+    actor,
+    observed: { mcp: { transport: 'http', clientInfo, meta, arguments: input } },
+  });
+}
+
+function insufficientScope(refused: Use[], authInfo: AuthInfo | undefined): Response {
+  return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, 'Insufficient scope'), {
+    requiredScopes: [...new Set(refused.flatMap(({ route }) => scopesOf(route)))],
+    resourceMetadataUrl: authInfo?.resourceMetadataUrl,
+  });
+}
