@@ -1,6 +1,5 @@
 // Who may call a server over HTTP: the holder of the bearer token, and whoever `auth.ts` admits.
 
-import type { AgentActor } from '@agent-bundle/runtime';
 import type { AuthInfo } from '@modelcontextprotocol/server';
 import type { Authenticate } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
@@ -13,8 +12,13 @@ import { authInfoOf, isActor } from './actor.ts';
 import { routesOf } from './catalog.ts';
 import { oauthGates, type Protection, protections } from './protection.ts';
 
-/** Gives a Response to refuse the request, or else what carries the actor, if there is one. */
-export type Gate = (request: Request) => Promise<AuthInfo | Response | undefined>;
+/** With a `response` the request goes no further. Without, it is admitted, as `authInfo`'s actor if there is one. */
+export interface Verdict {
+  readonly response?: Response;
+  readonly authInfo?: AuthInfo;
+}
+
+export type Gate = (request: Request) => Promise<Verdict>;
 
 /** The server's gate, if it has any. With both a token and `auth.ts`, a request has to pass both. */
 export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
@@ -29,14 +33,14 @@ export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
   }
   return async (request) => {
     if (await hasToken(request, token)) {
-      return admit?.(request);
+      return admit?.(request) ?? {};
     }
     if (!new URL(request.url).pathname.startsWith('/.well-known/')) {
-      return unauthorized();
+      return { response: unauthorized() };
     }
     // A client reads these before it has credentials. auth.ts may answer one, and cannot admit it.
     const answer = await admit?.(request);
-    return answer instanceof Response ? answer : Response.json({ error: 'Not found.' }, { status: 404 });
+    return { response: answer?.response ?? Response.json({ error: 'Not found.' }, { status: 404 }) };
   };
 }
 
@@ -60,20 +64,27 @@ async function routeGate(artifact: Artifact, hasSetToken: boolean): Promise<Gate
     const protection: Protection = { scopes };
     protections.set(copy, protection);
     try {
-      const verdict = verdictOf(routeId, await authenticate(copy));
-      return verdict instanceof Response ? verdict : authInfoOf(verdict, protection.metadataUrl);
+      const returned: unknown = await authenticate(copy);
+      return isActor(returned) && !isResponse(returned)
+        ? { authInfo: authInfoOf(returned, protection.metadataUrl) }
+        : { response: responseFor(routeId, returned) };
     } catch (error) {
-      if (error instanceof Response) {
-        return error;
+      if (isResponse(error)) {
+        return { response: error };
       }
       reportFault({ routeId }, error);
-      return Response.json({ error: 'server_error' }, { status: 500 });
+      return { response: Response.json({ error: 'server_error' }, { status: 500 }) };
     }
   };
 }
 
-function verdictOf(routeId: string, returned: unknown): AgentActor | Response {
-  if (returned instanceof Response || isActor(returned)) {
+/** Hono's adapter for Node replaces the global class, so that one from `fetch` is no instance of it. */
+function isResponse(value: unknown): value is Response {
+  return Object.prototype.toString.call(value) === '[object Response]' || value instanceof Response;
+}
+
+function responseFor(routeId: string, returned: unknown): Response {
+  if (isResponse(returned)) {
     return returned;
   }
   if (returned) {

@@ -30,14 +30,14 @@ export async function handlerOf(
     isGuarded: gate !== undefined,
     async fetch(request) {
       // Before the path is looked at, so that auth.ts can also answer OAuth's /.well-known requests.
-      const admitted = await gate?.(request);
-      if (admitted instanceof Response) {
-        return admitted;
+      const { response, authInfo } = (await gate?.(request)) ?? {};
+      if (response) {
+        return response;
       }
       if (!/^\/mcp\/?$/.test(new URL(request.url).pathname)) {
         return Response.json({ error: 'Not found. The MCP endpoint is /mcp.' }, { status: 404 });
       }
-      return endpoint.fetch(request, admitted);
+      return endpoint.fetch(request, authInfo);
     },
     close: endpoint.close,
   };

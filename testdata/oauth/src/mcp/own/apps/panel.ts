@@ -1,0 +1,3 @@
+export const config = { scopes: ['read'] };
+
+document.title = 'A secret panel';

@@ -1,0 +1,3 @@
+export const config = { uri: 'secret://ledger', scopes: ['read'] };
+
+export default () => ({ contents: [{ text: 'A secret ledger.' }], ttlMs: 60_000, cacheScope: 'public' });

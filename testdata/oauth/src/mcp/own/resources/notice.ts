@@ -1,0 +1,3 @@
+export const config = { uri: 'open://notice' };
+
+export default () => 'For all.';
