@@ -35,19 +35,20 @@ func (s *Source) stateDefinition() (c *stateCheck, definition *term, at place) {
 	return c, definition, at
 }
 
-// StateLifetime is a state definition's `lifetime`. It is empty if the source text does not fix that.
-func (s *Source) StateLifetime() string {
+// StateChoice is what a state definition has under a key that holds a choice, or nothing if it leaves the
+// key out. It is not fixed if the source text does not tell.
+func (s *Source) StateChoice(key string) (choice string, fixed bool) {
 	c, definition, _ := s.stateDefinition()
 	fields := fieldsOf(definition)
 	if fields == nil {
-		return ""
+		return "", false
 	}
-	lifetime := c.read(fields.slots["lifetime"])
-	if lifetime == nil || c.mayBeAltered() {
-		return ""
+	value := c.read(fields.slots[key])
+	if value == nil || c.mayBeAltered() {
+		return "", false
 	}
-	text, _ := lifetime.data.(string)
-	return text
+	choice, _ = value.data.(string)
+	return choice, true
 }
 
 // CheckState finds the mistakes in a state definition that show without running it.
@@ -156,7 +157,9 @@ func (c *stateCheck) apply(rule StateRule, s *slot) {
 	case StateName:
 		c.shaped(s, rule.Key, textThat("a string that is not empty", func(s string) bool { return s != "" }))
 	case StateChoice:
-		c.shaped(s, rule.Key, oneOf(rule.Choices...))
+		if t := c.read(s); t == nil || !rule.Optional || t.data != (undefined{}) {
+			c.shaped(s, rule.Key, oneOf(rule.Choices...))
+		}
 	case StateSchema:
 		c.schema(s, rule.Key)
 	case StateSchemas:

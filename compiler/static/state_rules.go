@@ -32,6 +32,7 @@ const FirstStateVersion = 1
 var StateRules = []StateRule{
 	{Key: "id", Holds: StateName},
 	{Key: "lifetime", Holds: StateChoice, Choices: []string{"request", "process", "workspace-durable"}},
+	{Key: "per", Holds: StateChoice, Choices: []string{"actor"}, Optional: true},
 	{Key: "schema", Holds: StateSchema},
 	{Key: "initial", Holds: StateAnything},
 	{Key: "events", Holds: StateSchemas},

@@ -3,10 +3,11 @@ import { describe, test } from 'node:test';
 import { z } from 'zod';
 import { available } from '../src/identity/observed.ts';
 import { equip } from '../src/node/open.ts';
-import { artifactOf, inRequest, refused } from './support/context.ts';
+import { inRequest, refused } from './support/context.ts';
+import { inMemory, type Keeping, keepings } from './support/stores.ts';
 
-/** Requests of named agents in one session, in a project whose state has the given lifetime. */
-function agents(lifetime: string, modules = {}) {
+/** Requests of named agents in one session, in a project whose state is kept in the given way. */
+function agents({ lifetime, open }: Keeping, modules = {}) {
   const definition = {
     id: 'none',
     lifetime,
@@ -15,7 +16,7 @@ function agents(lifetime: string, modules = {}) {
     events: {},
     reduce: () => null,
   };
-  const artifact = artifactOf({ state: { default: definition }, ...modules });
+  const artifact = open({ state: { default: definition }, ...modules });
   const as = (conversation: string, work, call = {}) => {
     const identity = {
       host: available({ name: 'claude' }, 'test'),
@@ -50,10 +51,10 @@ function agents(lifetime: string, modules = {}) {
 
 const texts = (notices) => notices.map(({ content }) => content.root.children[0].text);
 
-for (const lifetime of ['process', 'workspace-durable']) {
-  describe(lifetime, () => {
+for (const keeping of keepings.filter(({ lifetime }) => lifetime !== 'request')) {
+  describe(keeping.title, { skip: keeping.skip }, () => {
     test('a notice is pending, attempted at an event, and then acknowledged', async () => {
-      const { as, publish, states, event } = agents(lifetime);
+      const { as, publish, states, event } = agents(keeping);
       const { notice } = await publish();
       assert.deepEqual(texts(await as('bob', (notices) => notices.inbox())), ['hello']);
       assert.deepEqual(await as('bob', (notices) => notices.read()), []);
@@ -69,7 +70,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
     });
 
     test('an event that is delivered twice spends one attempt', async () => {
-      const { publish, event } = agents(lifetime);
+      const { publish, event } = agents(keeping);
       await publish({ retryBudget: 3 });
       const attempts = [];
       for (const key of ['e1', 'e1', 'e2', 'e1', 'e3', 'e4']) {
@@ -79,7 +80,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
     });
 
     test('only the recipient reads or acknowledges, and only the publisher withdraws', async () => {
-      const { as, publish, states, event } = agents(lifetime);
+      const { as, publish, states, event } = agents(keeping);
       const { notice } = await publish();
       for (const other of ['ann', 'eve']) {
         assert.deepEqual(await event(other, 'e1'), []);
@@ -107,7 +108,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
     });
 
     test('every stated axis must match, and the inbox is in order of priority', async () => {
-      const { as, publish } = agents(lifetime);
+      const { as, publish } = agents(keeping);
       const all = {
         host: { name: 'claude' },
         session: 'root',
@@ -131,7 +132,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
     });
 
     test('a key replays or conflicts, and a dedupeKey holds while its notice is open', async () => {
-      const { as, publish, states } = agents(lifetime);
+      const { as, publish, states } = agents(keeping);
       const terms = { dedupeKey: 'build' };
       const { notice } = await publish(terms, 'k1');
       assert.deepEqual(await publish(terms, 'k1'), { notice, replayed: true, deduped: false });
@@ -146,7 +147,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
 
     test('an expired notice is neither delivered nor acknowledged', async (t) => {
       t.mock.timers.enable({ apis: ['Date'], now: 0 });
-      const { as, publish, states, event } = agents(lifetime);
+      const { as, publish, states, event } = agents(keeping);
       const { notice } = await publish({ expiresAt: '1970-01-01T00:00:01Z', dedupeKey: 'build' });
       t.mock.timers.tick(1000);
       assert.deepEqual([await states(), await event('bob', 'e1')], [['expired'], []]);
@@ -160,7 +161,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
 
     test('a provider sees the admission, and spends the attempt when it fails', async () => {
       const failing = async ({ notices }) => assert.fail(`saw it ${(await notices.inbox())[0].state}`);
-      const { publish, event } = agents(lifetime, {
+      const { publish, event } = agents(keeping, {
         'provider:failing': { default: failing },
         'event:stop': {},
         'tool:main/probe': { config: { providers: [] } },
@@ -173,7 +174,7 @@ for (const lifetime of ['process', 'workspace-durable']) {
 }
 
 test('a notice that makes no sense is refused', async () => {
-  const { publish, states } = agents('process');
+  const { publish, states } = agents(inMemory);
   for (const [terms, message] of [
     [{ recipient: {} }, /one or more of/],
     [{ recipient: { agent: 'bob' } }, /and no other/],
@@ -191,7 +192,7 @@ test('a notice that makes no sense is refused', async () => {
 });
 
 test('the ledger is bounded, and drops only notices that are past delivery', async () => {
-  const { publish, states, event } = agents('process');
+  const { publish, states, event } = agents(inMemory);
   await publish({ recipient: { conversation: 'eve' } });
   for (let n = 1; n < 1000; n++) {
     await publish();

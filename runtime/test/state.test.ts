@@ -1,15 +1,14 @@
-// One suite for the three lifetimes.
+// One suite for the three lifetimes, and for both durable stores.
 
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { z } from 'zod';
-import { sqliteStore } from '../src/node/state/sqlite.ts';
 import { readDefinition } from '../src/state/definition.ts';
 import { stateHandle } from '../src/state/handle.ts';
 import { memoryStore } from '../src/state/memory.ts';
 import { journalLength } from '../src/state/store.ts';
 import { artifactOf, inRequest, newDirectory, refused } from './support/context.ts';
+import { keepings } from './support/stores.ts';
 
 const list = {
   id: 'list',
@@ -32,15 +31,14 @@ const list = {
 const key = (idempotencyKey: string, expectedRevision?: number) => ({ idempotencyKey, expectedRevision });
 const empty = { revision: 0, state: { items: [] } };
 
-for (const lifetime of ['request', 'process', 'workspace-durable']) {
-  describe(lifetime, () => {
+for (const { title, lifetime, skip, open: openProject, newStore } of keepings) {
+  describe(title, { skip }, () => {
     const open = (changes = {}, directory?: string) =>
-      artifactOf({ state: { default: { ...list, lifetime, ...changes } } }, {}, directory);
+      openProject({ state: { default: { ...list, lifetime, ...changes } } }, directory);
     const rule = (name: string, check) => test(name, () => inRequest(open(), ({ state }) => check(state)));
     // Only a durable store meets two definitions in life. The others are held to the same rules here.
     const versions = () => {
-      const store =
-        lifetime === 'workspace-durable' ? sqliteStore(join(newDirectory(), 'state.sqlite')) : memoryStore();
+      const store = newStore();
       return async (changes = {}) =>
         stateHandle(readDefinition({ ...list, lifetime, ...changes }, 'state.ts'), store);
     };
@@ -145,6 +143,48 @@ for (const lifetime of ['request', 'process', 'workspace-durable']) {
       const expected = { request: [0, 0], process: [1, 0], 'workspace-durable': [1, 1] };
       assert.deepEqual([await revision(artifact), await revision(open({}, directory))], expected[lifetime]);
     });
+
+    test('text comes back as it went in, whatever it holds', async () => {
+      const text = "\0 \ud800 😀 '); --";
+      const state = await versions()();
+      await state.dispatch('added', { text }, key(text.repeat(60)));
+      assert.equal((await state.dispatch('added', { text }, key(text.repeat(60)))).replayed, true);
+      assert.deepEqual((await state.read()).state.items, [text]);
+    });
+
+    test('each actor may have its own state, keys and notices', async () => {
+      const artifact = open({ per: 'actor' });
+      const recipient = { workspace: process.cwd() };
+      const visit = (id?: unknown) =>
+        inRequest(
+          artifact,
+          async ({ state, notices }) => {
+            const waiting = (await notices.inbox()).length;
+            const { state: before } = await state.read();
+            await state.dispatch('added', { text: `${id}` }, key('same'));
+            await notices.publish({ content: `${id}`, recipient }, key('same'));
+            return [before.items, waiting];
+          },
+          { actor: id && { id } },
+        );
+      for (const id of ['ann', undefined, 42, '../ann', '\ud800', '\ud801']) {
+        assert.deepEqual(await visit(id), [[], 0]);
+      }
+      for (const id of ['ann', undefined, '42']) {
+        assert.deepEqual(await visit(id), lifetime === 'request' ? [[], 0] : [[`${id}`], 1]);
+      }
+    });
+
+    test('over HTTP, callers with no actor share a state only if all do', async () => {
+      const read = (changes: object) =>
+        inRequest(open(changes), ({ state }) => state.read(), { observed: { mcp: { transport: 'http' } } });
+      assert.deepEqual(await read({}), empty);
+      if (lifetime === 'request') {
+        assert.deepEqual(await read({ per: 'actor' }), empty);
+      } else {
+        await refused(read({ per: 'actor' }), 'no-actor', /auth\.ts/);
+      }
+    });
   });
 }
 
@@ -166,6 +206,7 @@ test('a mistake in the definition is named', async () => {
   for (const [changes, message] of [
     [{ id: '' }, /id must/],
     [{ lifetime: 'durable' }, /lifetime must be one of request, process, workspace-durable/],
+    [{ per: 'user' }, /per must be one of actor/],
     [{ schema: { type: 'object' } }, /schema must/],
     [{ events: { added: null } }, /events\.added must/],
     [{ reduce: undefined }, /reduce must/],

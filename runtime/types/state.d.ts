@@ -23,6 +23,8 @@ declare module '@agent-bundle/runtime/state' {
     /** Names the stored state. Another id starts from `initial`. */
     readonly id: string;
     readonly lifetime: StateLifetime;
+    /** `actor` gives each actor its own state and notices. By default, all callers share them. */
+    readonly per?: 'actor';
     /** A zod or `fromJsonSchema` schema of plain JSON. */
     readonly schema: Schema;
     readonly initial: NoInfer<SchemaInput<Schema>>;
@@ -76,7 +78,7 @@ declare module '@agent-bundle/runtime' {
   export interface AgentStateHandle<State = ProjectState, Events = ProjectEvents> {
     readonly lifetime: StateLifetime;
     read(): Promise<AgentStateSnapshot<State>>;
-    /** Applies an event. When the promise resolves, durable state is on disk. */
+    /** Applies an event. When the promise resolves, durable state is stored. */
     dispatch<Name extends keyof Events & string>(
       name: Name,
       payload: Events[Name],

@@ -112,7 +112,7 @@ declare module 'agent-bundle/test' {
 
   /** Requests that share state, notices, the agent tree and process providers. */
   export interface Harness extends Surfaces<TestContext> {
-    /** What a tool of the first server would read. */
+    /** What a tool of the first server would read. With `per: 'actor'`, give the `actor` whose state it is. */
     readState(options?: TestContext): Promise<AgentStateSnapshot>;
     /** Closes the clients, and disposes of process providers. */
     close(): Promise<void>;

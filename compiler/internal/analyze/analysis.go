@@ -48,8 +48,9 @@ type Analysis struct {
 	Reads []Read `json:"reads,omitempty"`
 	// Reach explains what its own code can do outside its memory.
 	Reach []reach.Use `json:"reach,omitempty"`
-	// Lifetime is a state definition's, if its source fixes that.
+	// Lifetime and Per are a state definition's, or "unknown" where its source does not fix them.
 	Lifetime string `json:"lifetime,omitempty"`
+	Per      string `json:"per,omitempty"`
 	// Views is what an App's module graph declares.
 	Views *Views `json:"views,omitempty"`
 	// ConfigPackages holds the npm packages that declare some or all of Config, as name@version.

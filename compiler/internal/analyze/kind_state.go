@@ -20,7 +20,13 @@ func checkStateExport(route convention.Route, source *static.Source, analysis *A
 		return diag.List{diag.Errorf(codeNoDefault, diag.InFile(route.Source), "the state's module has no default export").
 			WithHint("write `export default defineState({…})`; if this file is something else, rename it or add 'state' to `routes.disable`")}
 	}
-	analysis.Lifetime = source.StateLifetime()
+	choice := func(key string) string {
+		if value, fixed := source.StateChoice(key); fixed {
+			return value
+		}
+		return "unknown"
+	}
+	analysis.Lifetime, analysis.Per = choice("lifetime"), choice("per")
 	_, problems := source.Scope.Export(source.Scope.Root, "default")
 	return problems
 }

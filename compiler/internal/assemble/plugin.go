@@ -27,6 +27,7 @@ func (t *target) plugin() hosts.Plugin {
 // Declared is Launch with what a host's manifest must also know of the server's files and tools.
 func Declared(g *graph.Graph, host *hosts.Host, server graph.Server) hosts.Server {
 	declared := Launch(server)
+	declared.HasStore = g.Plugin.Store != ""
 	declared.Foreign, declared.Ships = server.Command != "", len(server.Files)+len(g.Files) > 0
 	for _, route := range g.Routes {
 		if route.Kind == convention.Tool && route.ServerID == server.ID && route.Capabilities[host.Name].Ships() {

@@ -104,6 +104,10 @@ func TestEditsOfSourceHaveTheirClass(t *testing.T) {
 		{"state is kept less long", state("'process'"), state("'request'"), "narrowing state lifetime"},
 		{"a guard's state forgets", guard + state("'process'"), state("'request'"), "widening state lifetime"},
 		{"state's lifetime is computed", state("'request'"), state("Math.random() ? 'request' : 'process'"), `widening state lifetime: "request" → "unknown"`},
+		{"actors get their own state", state("'process'"), state("'process', per: 'actor'"), "narrowing state per"},
+		{"actors share their state", state("'process', per: 'actor'"), state("'process'"), "widening state per"},
+		{"a guard's state is split", guard + state("'process'"), state("'process', per: 'actor'"), "widening state per"},
+		{"whose state is computed", state("'process', per: 'actor'"), state("'process', per: Math.random() ? 'actor' : undefined"), `widening state per: "actor" → "unknown"`},
 		{"a guard loses the lineage", tool(when) + rootConfig("lineage: true"), rootConfig(""), "widening plugin lineage"},
 		{"a guard loses a module", guard, rootConfig("omit: ['policy']"), "widening plugin omit"},
 

@@ -66,6 +66,7 @@ func (r *recorder) capability(was, now *Capability) {
 	r.set("targets", was.Targets, now.Targets, moreOf(now), lessOf(was))
 	r.config(was, now)
 	r.rank("lifetime", was.Lifetime, now.Lifetime, "request", "process", "workspace-durable")
+	r.rank("per", was.Per, now.Per, "actor", "")
 	r.reliedOn()
 	r.schemas(was, now)
 	r.checks(was, now)

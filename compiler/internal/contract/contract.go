@@ -108,6 +108,8 @@ type Facts struct {
 	Exports []string `json:"exports,omitempty"`
 	// Lifetime is how long the state is kept, or "unknown" if that is decided at run time.
 	Lifetime string `json:"lifetime,omitempty"`
+	// Per is "actor" if each actor has its own state, or "unknown" if that is decided at run time.
+	Per string `json:"per,omitempty"`
 	// Checks is what its schemas do that JSON Schema cannot express.
 	Checks Checks `json:"checks,omitempty"`
 	// Reach is what its code, and that of the middleware and the providers that run for it, can do.

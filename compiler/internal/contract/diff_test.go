@@ -133,6 +133,7 @@ func TestClasses(t *testing.T) {
 		{"completeness", `'completeness':'proven'`, `'completeness':'partial'`, "completeness", Widening, Narrowing},
 		{"server's token", server(`'requiredEnv':['ROUTEC_HTTP_TOKEN']`), server(`'args':[]`), "requiredEnv: removed", Widening, Widening},
 		{"plugin renamed", `'plugin':'a'`, `'plugin':'b'`, "plugin", Widening, Widening},
+		{"store", none, `'store':'postgres'`, "store", Widening, Widening},
 		{"lineage", none, `'lineage':true`, "lineage", Widening, Narrowing},
 		{"zod", `'zod':['4.1.0']`, `'zod':['4.2.0']`, "zod", Neutral, Neutral},
 

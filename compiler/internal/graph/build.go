@@ -132,6 +132,7 @@ func (b *builder) check() {
 	b.checkVariables()
 	b.checkProviders()
 	b.addMiddleware()
+	b.checkState()
 	b.addReach()
 	b.checkListedTools()
 	b.checkCommands()

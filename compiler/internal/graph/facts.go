@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/routec/routec/compiler/convention"
@@ -23,7 +22,7 @@ func (b *builder) addFacts() {
 			route.Facts.Exports = exportsAmong(analysis, convention.RevealingExports)
 		}
 		if route.Kind == convention.State {
-			route.Facts.Lifetime = cmp.Or(analysis.Lifetime, "unknown")
+			route.Facts.Lifetime, route.Facts.Per = analysis.Lifetime, analysis.Per
 		}
 		route.Facts.Checks = analysis.Checks
 		if route.Config["pin"] == true {

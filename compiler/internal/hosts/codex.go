@@ -164,6 +164,9 @@ func codexServer(server Server) object {
 	if server.Generated {
 		// Codex hides the environment from a server, which must still find the state that the hooks write.
 		names = slices.Concat(names, []string{"ROUTEC_STATE_DIR", "XDG_STATE_HOME"})
+		if server.HasStore {
+			names = append(names, "ROUTEC_STORE")
+		}
 		// Its own limit is 300 seconds.
 		entry["tool_timeout_sec"] = server.callSeconds()
 	}

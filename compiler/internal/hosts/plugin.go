@@ -25,6 +25,8 @@ type Server struct {
 	RequiredEnv []string
 	// Generated says that the server runs routec's runtime, which reads variables of its own.
 	Generated bool
+	// HasStore says that the root config has a `store`, whose address is one of those variables.
+	HasStore bool
 	// Foreign says that it is a command that routec did not build, and Ships that the plugin has files that it may need.
 	Ships, Foreign bool
 	// LongestCallMs is the largest time-out among a generated server's tools, as CallTimeoutMs gives them.

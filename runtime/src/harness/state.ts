@@ -8,7 +8,10 @@ import { closeScope, emptyScope, openScope } from '../request/scope.ts';
 import { placeRoute, project } from './project.ts';
 import type { World } from './world.ts';
 
-export async function readState(world: World, { target, signal }: TestContext): Promise<AgentStateSnapshot> {
+export async function readState(
+  world: World,
+  { target, actor, signal }: TestContext,
+): Promise<AgentStateSnapshot> {
   const holders = project.entries.filter(({ routes }) => 'state' in routes);
   const entry = holders.find(({ name }) => name.startsWith('mcp/')) ?? holders[0];
   if (!entry) {
@@ -19,6 +22,7 @@ export async function readState(world: World, { target, signal }: TestContext): 
     artifact,
     contract: { ...contractOf(artifact, 'state'), config: { providers: [] } },
     invocation: { id: randomUUID(), routeId: 'state', kind: 'state', surface: 'mcp' },
+    actor,
     signal: () => signal ?? new AbortController().signal,
     observed: { mcp: { transport: 'stdio' } },
   });

@@ -14,6 +14,7 @@ import { environmentOf } from '../node/environment.ts';
 import { answerQuestion } from '../node/lineage/live.ts';
 import { equip, openArtifact } from '../node/open.ts';
 import { hosted } from '../node/socket/ask.ts';
+import { keepLocal } from '../state/cluster.ts';
 import { memoryStore } from '../state/memory.ts';
 import type { Store } from '../state/store.ts';
 import type { Placed } from './project.ts';
@@ -97,6 +98,7 @@ export class World {
 
   #open({ entry, table }: Placed): Artifact {
     const artifact = openArtifact(entry, table);
+    keepLocal(artifact);
     // Nothing of the developer's own session reaches a test. Like a host, the harness names the workspace.
     const told = Object.values(hosts).flatMap(({ workspaceVariable: name }) =>
       name ? [[name, process.cwd()]] : [],

@@ -14,6 +14,7 @@ import { lacksScopes } from '../request/granted.ts';
 import { type Match, type Matcher, matcherOf } from '../uri/match.ts';
 import { parseTemplate } from '../uri/template.ts';
 import { argumentsOf, listApp, routesOf } from './catalog.ts';
+import type { Subscriptions } from './changes.ts';
 import { answer, type Served } from './exchange.ts';
 import { resourceResult } from './project.ts';
 import { callerOf, keptPrivate, permitted, refuseWithoutScopes } from './scopes.ts';
@@ -47,7 +48,7 @@ export function indexResources(artifact: Artifact): ResourceIndex {
   return { fixed, byTemplate, templates: templates.sort((a, b) => b.literalLength - a.literalLength) };
 }
 
-export function serveResources(served: Served, index: ResourceIndex, subscribed: Set<string>): void {
+export function serveResources(served: Served, index: ResourceIndex, subscribed: Subscriptions): void {
   const { server, catalog } = served;
 
   server.setRequestHandler('resources/list', (_request, ctx) => ({
@@ -73,17 +74,16 @@ export function serveResources(served: Served, index: ResourceIndex, subscribed:
     );
   });
 
-  server.setRequestHandler('resources/subscribe', ({ params: { uri } }, ctx) => {
+  server.setRequestHandler('resources/subscribe', async ({ params: { uri } }, ctx) => {
     refuseWithoutScopes(served, ctx, match(index, uri).route);
-    if (subscribed.size >= mostSubscriptions) {
+    if (!(await subscribed.add(uri, mostSubscriptions))) {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `At most ${mostSubscriptions} subscriptions`);
     }
-    subscribed.add(uri);
     return {};
   });
 
-  server.setRequestHandler('resources/unsubscribe', ({ params: { uri } }) => {
-    subscribed.delete(uri);
+  server.setRequestHandler('resources/unsubscribe', async ({ params: { uri } }) => {
+    await subscribed.delete(uri);
     return {};
   });
 }

@@ -18,6 +18,7 @@ import { RequestError } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';
 import { canonicalJson } from '../schema/canonical.ts';
 import { describeIssues } from '../schema/issues.ts';
+import type { Cluster } from '../state/cluster.ts';
 import { type Lack, lackOf, type Question } from './questions.ts';
 
 interface RoundState {
@@ -30,12 +31,15 @@ export type RoundsCodec = Pick<RequestStateCodec<RoundState>, 'mint' | 'verify'>
 
 const stateLifeSeconds = 60 * 60;
 
-/** Replicas that share `ROUTEC_REQUEST_STATE_KEY` accept each other's state. */
-export function roundsCodec(): RoundsCodec {
+/** Replicas that share a store, or `ROUTEC_REQUEST_STATE_KEY`, accept each other's state. */
+export function roundsCodec(cluster?: Promise<Cluster>): RoundsCodec {
   let codec: Promise<RoundsCodec> | undefined;
   // Made on first use: it loads Web Crypto, which most calls never need.
   const made = () => {
-    codec ??= newCodec(platform.variable('ROUTEC_REQUEST_STATE_KEY'));
+    codec ??= newCodec(cluster).catch((error) => {
+      codec = undefined;
+      throw error;
+    });
     return codec;
   };
   return {
@@ -44,7 +48,8 @@ export function roundsCodec(): RoundsCodec {
   };
 }
 
-async function newCodec(secret: string | undefined): Promise<RoundsCodec> {
+async function newCodec(cluster?: Promise<Cluster>): Promise<RoundsCodec> {
+  const secret = platform.variable('ROUTEC_REQUEST_STATE_KEY') || (await (await cluster)?.secret('rounds'));
   return createRequestStateCodec<RoundState>({
     key: secret ? await platform.sha256(secret) : crypto.getRandomValues(new Uint8Array(32)),
     ttlSeconds: stateLifeSeconds,

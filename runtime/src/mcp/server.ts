@@ -4,8 +4,10 @@
 import { McpServer, type Server, type ServerEvent } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import { wireName } from '../artifact/name.ts';
+import { clusterOf } from '../state/cluster.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
 import { challengerOf } from './challenge.ts';
+import { changesOf, localSubscriptions, type Subscriptions } from './changes.ts';
 import { serveCompletions } from './completions.ts';
 import { refuseCursors } from './cursors.ts';
 import type { Served } from './exchange.ts';
@@ -22,17 +24,14 @@ export function serviceOf(
   catalog: Catalog = catalogOf(artifact),
   additions?: Additions,
 ): Service {
-  const listeners = new Set<(change: ServerEvent) => void>();
+  const { watch, announce } = changesOf(artifact);
+  const cluster = clusterOf(artifact);
   const resources = indexResources(artifact);
   const declareHeaders = headerDeclarer(catalog.tools);
   const named = new Map(
     [...artifact.routes.values()].map((route) => [`${route.kind}:${wireName(route)}`, route]),
   );
-  const codec = roundsCodec();
-  const watch = (listener: (change: ServerEvent) => void) => {
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
-  };
+  const codec = roundsCodec(cluster);
   const shared = {
     artifact,
     catalog,
@@ -40,16 +39,13 @@ export function serviceOf(
     actorIn: additions?.actorIn,
     onDocument: additions?.onDocument,
     find: (kind: string, name: string) => named.get(`${kind}:${name}`),
-    announce(change: ServerEvent) {
-      for (const listener of listeners) {
-        listener(change);
-      }
-    },
+    announce,
   };
   const opening = openTasks({ ...shared, onTaskDocument: additions?.onTaskDocument });
   return {
     watch,
     drain: opening && (async (patienceMs) => (await opening).drain(patienceMs)),
+    cluster,
     gated: catalog.gated,
     challenge: challengerOf(shared, resources),
     async createServer(connection) {
@@ -65,7 +61,7 @@ export function serviceOf(
       server.registerCapabilities(tasks ? withoutTasks(catalog.capabilities) : catalog.capabilities);
       refuseCursors(server);
       serveTools(served);
-      const subscribed = new Set<string>();
+      const subscribed = connection.subscriptions ?? localSubscriptions();
       if (catalog.capabilities.resources) {
         serveResources(served, resources, subscribed);
       }
@@ -79,14 +75,14 @@ export function serviceOf(
         // On 2026-07-28 the SDK filters by the client's `subscriptions/listen`.
         const wants = (uri: string) =>
           connection.context.era === 'modern' ? mayHearOf(served, resources, uri) : subscribed.has(uri);
-        server.onclose = watch((change) => void notify(server, change, wants)?.catch(() => {}));
+        server.onclose = watch((change) => void notify(server, change, wants).catch(() => {}));
       }
       return product;
     },
   };
 }
 
-function notify(server: Server, change: ServerEvent, wants: (uri: string) => boolean) {
+async function notify(server: Server, change: ServerEvent, wants: Subscriptions['has']) {
   switch (change.kind) {
     case 'tools_list_changed':
       return server.sendToolListChanged();
@@ -94,7 +90,10 @@ function notify(server: Server, change: ServerEvent, wants: (uri: string) => boo
       return server.sendPromptListChanged();
     case 'resources_list_changed':
       return server.sendResourceListChanged();
-    case 'resource_updated':
-      return wants(change.uri) ? server.sendResourceUpdated({ uri: change.uri }) : undefined;
+    case 'resource_updated': {
+      // With no wait where none is needed, so that it goes out before the result of the call that caused it.
+      const wanted = wants(change.uri);
+      return wanted === true || (await wanted) ? server.sendResourceUpdated({ uri: change.uri }) : undefined;
+    }
   }
 }

@@ -11,6 +11,8 @@ import type {
 } from '@modelcontextprotocol/server';
 import type { JsonObject } from '../artifact/entry.ts';
 import type { Observations } from '../request/call.ts';
+import type { Cluster } from '../state/cluster.ts';
+import type { Subscriptions } from './changes.ts';
 
 export interface Connection {
   readonly transport: 'stdio' | 'http';
@@ -18,6 +20,8 @@ export interface Connection {
   readonly lasting: boolean;
   /** What the SDK tells a factory. */
   readonly context: McpRequestContext;
+  /** Given for a session that replicas share. */
+  readonly subscriptions?: Subscriptions;
   /** Added to the observations of each request. */
   readonly observed?: Observations;
   /** Set when the headers have already failed their check, and only a tool's `when` is to be asked. */
@@ -45,6 +49,8 @@ export interface Service {
   readonly gated?: readonly string[];
   /** Gives the 403 for an HTTP request that needs scopes which its caller lacks. */
   challenge?(request: Request, body: unknown, authInfo?: AuthInfo): Promise<Response | undefined>;
+  /** Present when the server has replicas. */
+  readonly cluster?: Promise<Cluster>;
   createServer(connection: Connection): ReturnType<McpServerFactory>;
   /** Takes no more tasks from other replicas, and waits for those that run here. */
   drain?(patienceMs: number): Promise<void>;

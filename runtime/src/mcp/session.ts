@@ -9,22 +9,28 @@ import {
 } from '@modelcontextprotocol/server';
 import { platform } from '../platform/platform.ts';
 import { Calls } from './calls.ts';
+import type { Subscriptions } from './changes.ts';
 import type { Message } from './opening.ts';
 import { isObject } from './shapes.ts';
 
+const ended = 'The session was closed before the request finished.';
+
 export class Session {
-  readonly id = platform.randomUUID();
+  readonly id: string;
   /** The actor that opened it, and the only one that may use it. */
   readonly owner: string | undefined;
+  /** Given where they are not its server's to keep. */
+  readonly subscriptions?: Subscriptions;
   readonly transport = new WebStandardStreamableHTTPServerTransport({
     sessionIdGenerator: () => this.id,
-    onsessionclosed: () => this.#calls.failAll('The session was closed before the request finished.'),
+    onsessionclosed: () => this.#calls.failAll(ended),
   });
   readonly #calls: Calls = new Calls(this.transport);
   /** The running calls that share their POST with others. */
   readonly #batched = new Set<RequestId>();
 
-  constructor(owner: string | undefined) {
+  constructor(owner: string | undefined, id = platform.randomUUID()) {
+    this.id = id;
     this.owner = owner;
   }
 
@@ -32,8 +38,12 @@ export class Session {
     return this.#calls.size > 0;
   }
 
+  isRunning(id: unknown): boolean {
+    return this.#calls.has(id as RequestId);
+  }
+
   async handle(request: Request, parsedBody: unknown, authInfo?: AuthInfo): Promise<Response> {
-    const messages = [parsedBody].flat().filter(isObject) as Partial<Message>[];
+    const messages = messagesIn(parsedBody);
     const ids = messages.flatMap(({ method, id }) => (method === undefined || id === undefined ? [] : [id]));
     // The transport finds a POST by its request's id, so it would lose the first of two.
     if (ids.some((id) => this.#calls.has(id))) {
@@ -54,6 +64,11 @@ export class Session {
   async close(reason: string): Promise<void> {
     await this.#calls.failAll(reason);
     await this.transport.close();
+  }
+
+  /** Closes it as the client's DELETE does. */
+  end(): Promise<void> {
+    return this.close(ended);
   }
 
   #noteBatch(ids: RequestId[]): void {
@@ -84,7 +99,11 @@ export class Session {
   }
 }
 
-function isCancellation({ method, id }: Partial<Message>): boolean {
+export function messagesIn(parsedBody: unknown): Partial<Message>[] {
+  return [parsedBody].flat().filter(isObject) as Partial<Message>[];
+}
+
+export function isCancellation({ method, id }: Partial<Message>): boolean {
   return method === 'notifications/cancelled' && id === undefined;
 }
 

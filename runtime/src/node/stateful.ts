@@ -5,6 +5,7 @@ import { RequestError } from '../error/error.ts';
 import { openLease, type StateInjection } from '../features/lease.ts';
 import { identityOf } from '../identity/identify.ts';
 import type { Scope } from '../request/scope.ts';
+import type { Store } from '../state/store.ts';
 import { digestOfText } from './digest.ts';
 import { sqliteStore } from './state/sqlite.ts';
 import { repositoryOf } from './workspace.ts';
@@ -14,19 +15,23 @@ export { runProviders } from '../providers/mount.ts';
 let hasWarned = false;
 
 export function leaseState(scope: Scope, injected?: StateInjection): Promise<void> {
-  return openLease(scope, { nameOf: databaseFile, open: sqliteStore }, injected);
+  return openLease(scope, { nameOf: workspaceName, open: openFile }, injected);
 }
 
-/** One file for a workspace and its linked worktrees, and one for all requests that have no workspace. */
-function databaseFile(scope: Scope): string {
-  const { entry, table } = scope.artifact;
-  const { plugin, workspace } = identityOf(scope);
+function openFile(name: string, scope: Scope): Store {
+  const { plugin } = identityOf(scope);
   if (plugin.state === 'unavailable') {
     throw new RequestError('state-unavailable', `Durable state has no directory: ${plugin.reason}.`);
   }
-  const directory = join(plugin.value.stateRoot, 'state');
+  return sqliteStore(join(plugin.value.stateRoot, 'state', `${name}.sqlite`), scope.signal());
+}
+
+/** One name for a workspace and its linked worktrees, and one for all requests that have no workspace. */
+function workspaceName(scope: Scope): string {
+  const { entry, table } = scope.artifact;
+  const { workspace } = identityOf(scope);
   if (workspace.state === 'available') {
-    return join(directory, `${digestOfText(repositoryOf(workspace.value.root))}.sqlite`);
+    return digestOfText(repositoryOf(workspace.value.root));
   }
   // Under a host this is a trap: its hooks do have a workspace, and so another state.
   if (table.host !== 'portable' && table.server && !hasWarned) {
@@ -35,5 +40,5 @@ function databaseFile(scope: Scope): string {
       `${entry.name}: this call has the state of no workspace, as ${workspace.reason}. See lineage in the root config.`,
     );
   }
-  return join(directory, 'no-workspace.sqlite');
+  return 'no-workspace';
 }

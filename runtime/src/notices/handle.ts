@@ -3,9 +3,12 @@
 import type { AgentNoticeDelivery, AgentNoticesHandle } from '@agent-bundle/runtime';
 import type { Principal } from '../identity/identify.ts';
 import { checkKey } from '../state/json.ts';
-import type { Store } from '../state/store.ts';
+import type { Needs, Reader, Store } from '../state/store.ts';
 import { draftOf } from './draft.ts';
 import * as ledger from './ledger.ts';
+
+/** Every notice, without its content. */
+const records: Needs = {};
 
 /** `invocation` is an event's idempotency key. Other requests have none, and admit nothing. */
 export async function openNotices(
@@ -16,17 +19,18 @@ export async function openNotices(
   const deliveries = admit(store, principal, invocation);
   // A store that cannot be used fails the route that reads its notices, and not a guard that has none.
   await deliveries.catch(() => {});
+  const addressed: Needs = { contents: (reader) => ledger.addressedTo(reader, principal) };
   return Object.freeze({
     async publish(input, options) {
       const key = checkKey(options?.idempotencyKey, 'idempotencyKey', 'invalid-notice');
       const draft = await draftOf(input);
-      return store.write((writer) => ledger.publish(writer, principal, draft, key));
+      return store.write(records, (writer) => ledger.publish(writer, principal, draft, key));
     },
-    inbox: async () => store.read((reader) => ledger.inbox(reader, principal)),
-    published: async () => store.read((reader) => ledger.published(reader, principal)),
+    inbox: async () => store.read(addressed, (reader) => ledger.inbox(reader, principal)),
+    published: async () => store.read(records, (reader) => ledger.published(reader, principal)),
     read: () => deliveries,
-    acknowledge: async (id) => store.write((writer) => ledger.acknowledge(writer, principal, id)),
-    withdraw: async (id) => store.write((writer) => ledger.withdraw(writer, principal, id)),
+    acknowledge: async (id) => store.write(records, (writer) => ledger.acknowledge(writer, principal, id)),
+    withdraw: async (id) => store.write(records, (writer) => ledger.withdraw(writer, principal, id)),
   } satisfies AgentNoticesHandle);
 }
 
@@ -39,6 +43,9 @@ async function admit(
     return [];
   }
   // Most events have nothing waiting, and need no write lock to find that out.
-  const waiting = await store.read((reader) => ledger.admissible(reader, principal, invocation));
-  return waiting.length === 0 ? [] : store.write((writer) => ledger.admit(writer, principal, invocation));
+  const due = (reader: Reader) => ledger.admissible(reader, principal, invocation);
+  const waiting = await store.read(records, due);
+  return waiting.length === 0
+    ? []
+    : store.write({ contents: due }, (writer) => ledger.admit(writer, principal, invocation));
 }

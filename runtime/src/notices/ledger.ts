@@ -128,7 +128,7 @@ function settle(
   return notice;
 }
 
-function addressedTo(reader: Reader, principal: Principal): NoticeRecord[] {
+export function addressedTo(reader: Reader, principal: Principal): NoticeRecord[] {
   const rank = ({ notice }: NoticeRecord) => priorities.indexOf(notice.priority);
   const open = reader.notices().filter(({ notice }) => isFor(principal, notice) && isOpen(notice));
   return open.sort((a, b) => rank(a) - rank(b));

@@ -4,10 +4,9 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import type { Artifact } from '../artifact/artifact.ts';
-import { messageOf } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';
 import type { Bus } from '../state/cluster.ts';
-import type { Database } from './database.ts';
+import { type Database, reasonOf } from './database.ts';
 import { storeTables } from './layout.ts';
 import { ensureTables } from './tables.ts';
 
@@ -34,7 +33,8 @@ export class PostgresBus implements Bus {
   #batch: { rows: [topic: string, json: string][]; stored: Promise<void> } | undefined;
   #sending: Promise<unknown> = Promise.resolve();
   #started: Promise<void> | undefined;
-  #position = '0';
+  /** Of the last message that was read. */
+  #position: string | undefined;
   #isClosed = false;
   #hasNews = false;
   #wake = () => {};
@@ -64,13 +64,10 @@ export class PostgresBus implements Bus {
   }
 
   async subscribe<Message>(topic: string, listener: (message: Message) => void): Promise<() => void> {
-    this.#started ??= this.#start().catch((error) => {
-      this.#started = undefined;
-      throw error;
-    });
-    await this.#started;
     const listeners = this.#listeners.get(topic) ?? new Set();
     this.#listeners.set(topic, listeners.add(listener));
+    this.#started ??= new Promise((onTried) => void this.#keepListening(onTried));
+    await this.#started;
     return () => {
       if (listeners.delete(listener) && listeners.size === 0) {
         this.#listeners.delete(topic);
@@ -82,9 +79,8 @@ export class PostgresBus implements Bus {
     const database = this.#database;
     const { schema } = database;
     await ensureTables(database, storeTables);
-    await database.transaction(async (query) => {
-      // Positions are then committed in order, so a reader never passes one that is still to come.
-      await database.lock(query, 'messages');
+    // With the lock, positions are committed in order, so a reader never passes one that is still to come.
+    await database.locked('messages', async (query) => {
       await query(
         `WITH old AS (DELETE FROM ${schema}.messages WHERE sent < now() - interval '${keptMinutes} minutes'),
           new AS (INSERT INTO ${schema}.messages (sender, topic, json) SELECT $1, * FROM unnest($2::text[], $3::text[]))
@@ -94,35 +90,43 @@ export class PostgresBus implements Bus {
     });
   }
 
-  async #start(): Promise<void> {
-    const database = this.#database;
-    await ensureTables(database, storeTables);
-    const [last] = await database.query<Row>(
-      `SELECT max(position) AS position FROM ${database.schema}.messages`,
-    );
-    this.#position = last?.position ?? '0';
-    void this.#keepListening();
-  }
-
-  async #keepListening(): Promise<void> {
+  async #keepListening(onTried: () => void): Promise<void> {
+    const since = performance.now();
     let isLost = false;
     while (!this.#isClosed) {
-      const client = new pg.Client(this.#database.config);
+      let client: pg.Client | undefined;
       try {
+        this.#position ??= await this.#positionAt(since);
+        onTried();
+        client = new pg.Client(this.#database.config);
         await this.#listen(client, () => {
           isLost = false;
         });
       } catch (error) {
-        if (!isLost) {
-          platform.warn(`${this.#name}: reconnecting to the database: ${messageOf(error)}`);
+        onTried();
+        if (!isLost && !this.#isClosed) {
+          isLost = true;
+          platform.warn(`${this.#name}: waiting for the database: ${reasonOf(error)}`);
         }
-        isLost = true;
         this.#hasNews = false;
         await this.#rest(reconnectMs * (1 + Math.random()));
       } finally {
-        client.end().catch(() => {});
+        client?.end().catch(() => {});
       }
     }
+    onTried();
+  }
+
+  /** The database may have been away since the first subscription. */
+  async #positionAt(time: number): Promise<string> {
+    const database = this.#database;
+    await ensureTables(database, storeTables);
+    const [last] = await database.query<Row>(
+      `SELECT max(position) AS position FROM ${database.schema}.messages WHERE sent < now() - $1::interval`,
+      [`${Math.ceil(performance.now() - time)} milliseconds`],
+      { patienceMs: 0 },
+    );
+    return last?.position ?? '0';
   }
 
   async #listen(client: pg.Client, onListening: () => void): Promise<void> {

@@ -42,6 +42,8 @@ export class Database {
   /** For a connection outside the pool. */
   readonly config: pg.ClientConfig;
   readonly pool: pg.Pool;
+  /** By a lock's name, the end of this process's last transaction that wants it. */
+  readonly #turns = new Map<string, Promise<unknown>>();
   #wasReached = false;
 
   constructor(artifact: Artifact) {
@@ -86,6 +88,28 @@ export class Database {
     }, waiting);
   }
 
+  /** A transaction under a lock. Those of this process wait here, in order, and so leave the pool to others. */
+  locked<T>(name: string, work: (query: Query) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const began = performance.now();
+    const earlier = this.#turns.get(name);
+    const result = Promise.resolve(earlier).then(() => {
+      const waitedMs = performance.now() - began;
+      if (earlier) {
+        signal?.throwIfAborted();
+      }
+      if (waitedMs > lockSeconds * 1000) {
+        throw busy();
+      }
+      const underLock = (query: Query) => this.lock(query, name).then(() => work(query));
+      return this.transaction(underLock, { signal, patienceMs: restartMs - waitedMs });
+    });
+    const turn: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => this.#turns.get(name) === turn && this.#turns.delete(name));
+    this.#turns.set(name, turn);
+    return result;
+  }
+
   /** Takes a lock, by any name, until the transaction ends. */
   async lock(query: Query, name: string): Promise<void> {
     const key = BigInt.asIntN(64, BigInt(`0x${digestOfText(`${this.schema} ${name}`)}`));
@@ -128,7 +152,7 @@ export class Database {
       return error;
     }
     return error instanceof pg.DatabaseError && error.code === lockNotAvailable
-      ? new RequestError('state-busy', `Another process has kept the state locked for ${lockSeconds} s.`)
+      ? busy()
       : new RequestError(
           'state-unavailable',
           `Cannot use the database that ROUTEC_STORE names: ${error.message}. Nothing was changed.`,
@@ -148,14 +172,20 @@ class Uncertain extends RequestError {
   }
 }
 
+function busy(): RequestError {
+  return new RequestError('state-busy', `Other requests have kept the state locked for ${lockSeconds} s.`);
+}
+
+/** Node tries each of a host's addresses, and puts the reasons in an AggregateError. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error instanceof AggregateError ? error.errors[0] : error);
+}
+
 async function asDriver<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    // Node tries each of a host's addresses, and puts the reasons in an AggregateError.
-    throw error instanceof pg.DatabaseError
-      ? error
-      : new Broken(messageOf(error instanceof AggregateError ? error.errors[0] : error));
+    throw error instanceof pg.DatabaseError ? error : new Broken(reasonOf(error));
   }
 }
 

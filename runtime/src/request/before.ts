@@ -34,8 +34,8 @@ export function openRequest(run: Run): Promise<void> {
 
 async function open(run: Run): Promise<void> {
   const { artifact, call, contract, lifetime, invocation = invocationOf(run) } = run;
-  const { observed = {} } = call;
-  const scope = emptyScope({ artifact, contract, invocation, observed, signal: lifetime.signal });
+  const { actor, observed = {} } = call;
+  const scope = emptyScope({ artifact, contract, invocation, observed, actor, signal: lifetime.signal });
   await openScope(scope);
   run.scope = scope;
   if (run.isOver) {

@@ -1,7 +1,7 @@
 // Where features plug into the pipeline. They fill in a request's scope before the route runs, and the scope
 // closes after it.
 
-import type { AgentIdentity, AgentInvocation, AgentRequestScope } from '@agent-bundle/runtime';
+import type { AgentActor, AgentIdentity, AgentInvocation, AgentRequestScope } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { RouteContract } from '../artifact/entry.ts';
 import type { Observations } from './call.ts';
@@ -18,6 +18,7 @@ export interface Scope {
   readonly contract: RouteContract;
   readonly invocation: AgentInvocation;
   readonly observed: Observations;
+  readonly actor?: AgentActor;
   signal(): AbortSignal;
   /** The first feature sets it, and later ones may know better. */
   caller: Caller;
@@ -43,6 +44,7 @@ export function emptyScope({
   contract,
   invocation,
   observed,
+  actor,
   signal,
 }: Omit<Scope, 'caller' | 'context' | 'closing'>): Scope {
   return {
@@ -50,6 +52,7 @@ export function emptyScope({
     contract,
     invocation,
     observed,
+    actor,
     signal,
     caller: undefined as never,
     context: {},

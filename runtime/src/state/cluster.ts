@@ -3,17 +3,43 @@
 import type { Artifact } from '../artifact/artifact.ts';
 import { RequestError } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';
+import type { Store } from './store.ts';
 
 /** Carries JSON between a project's processes, in one order for all, and through a restart of the database. */
 export interface Bus {
   /** Reaches every other process that has subscribed, and never this one. */
   publish(topic: string, message: unknown): Promise<void>;
-  /** The listener gets all that is published once this has resolved. It gives the way to stop. */
+  /** The listener gets all that is published once this has resolved. It never rejects, and gives the way to stop. */
   subscribe<Message>(topic: string, listener: (message: Message) => void): Promise<() => void>;
+}
+
+/** What any replica needs to serve a client of the handshake revisions. */
+export interface SessionRecord {
+  /** The client's `initialize` request, as JSON. */
+  readonly opening?: string;
+  readonly logLevel?: string;
+}
+
+/** One server's sessions. An owner is an actor's id. */
+export interface SessionRecords {
+  add(id: string, owner: string | undefined, opening: string): Promise<void>;
+  /** Counts as a use. For a session that `isKnown` here, it leaves out the opening and waits for no restart. */
+  find(id: string, owner: string | undefined, isKnown: boolean): Promise<SessionRecord | undefined>;
+  setLogLevel(id: string, level: string): Promise<void>;
+  /** Gives false if the session has `most` subscriptions already. */
+  subscribe(id: string, uri: string, most: number): Promise<boolean>;
+  unsubscribe(id: string, uri: string): Promise<void>;
+  subscribersOf(uri: string): Promise<ReadonlySet<string>>;
+  remove(id: string): Promise<void>;
 }
 
 export interface Cluster {
   readonly bus: Bus;
+  readonly sessions: SessionRecords;
+  /** `signal` ends a wait for a lock, or for a database that is restarting. */
+  store(name: string, signal?: AbortSignal): Store;
+  /** Random text that is the same for every replica. The first to ask makes it. */
+  secret(name: string): Promise<string>;
   /** Rejects unless the database answers, with tables that this release can use. */
   check(): Promise<void>;
 }
@@ -76,7 +102,7 @@ export function clusterOf(artifact: Artifact): Promise<Cluster> | undefined {
  */
 export function checkStoreIsChosen(artifact: Artifact, beyondLoopback: boolean): void {
   const isChosen = storeAddress(artifact) || platform.variable('ROUTEC_STORE')?.trim() === local;
-  if (!artifact.table.store || isChosen || underTest.has(artifact)) {
+  if (!artifact.entry.cluster || isChosen || underTest.has(artifact)) {
     return;
   }
   const remedy = `Set ROUTEC_STORE=postgres://… to share them, or ROUTEC_STORE=${local} for one machine.`;

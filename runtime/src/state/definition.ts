@@ -9,7 +9,8 @@ import { exactJson } from './json.ts';
 import { firstVersion } from './rules.ts';
 import type { Head } from './store.ts';
 
-export interface Definition extends Pick<StateDefinition, 'id' | 'lifetime' | 'initial' | 'migrations'> {
+export interface Definition
+  extends Pick<StateDefinition, 'id' | 'lifetime' | 'per' | 'initial' | 'migrations'> {
   readonly version: number;
   readonly check: Schema['check'];
   readonly events: ReadonlyMap<string, Schema['check']>;

@@ -18,12 +18,13 @@ export function stateHandle(definition: Definition, store: Store): AgentStateHan
   return Object.freeze({
     lifetime: definition.lifetime,
     async read() {
-      const head = await store.read((reader) => reader.head(definition.id));
+      const head = await store.read({ state: definition.id }, (reader) => reader.head(definition.id));
       return { revision: head?.revision ?? 0, state: stateOf(definition, head) };
     },
     async dispatch(name, payload, options) {
       const change = await checkChange(definition, name, payload, options);
-      return store.write((writer) => apply(definition, writer, change));
+      const needs = { state: definition.id, key: change.idempotencyKey };
+      return store.write(needs, (writer) => apply(definition, writer, change));
     },
   } satisfies AgentStateHandle);
 }

@@ -4,7 +4,7 @@ import { type Head, journalLength, type NoticeRecord, type Store, type Writer } 
 
 export function memoryStore(): Store {
   const rows = memoryRows();
-  const run = async <T>(work: (writer: Writer) => T) => work(rows);
+  const run = async <T>(_needs: unknown, work: (writer: Writer) => T) => work(rows);
   return { read: run, write: run, exists: () => true };
 }
 

@@ -5,6 +5,7 @@ export const firstVersion = 1;
 export const rules = [
   { key: 'id', holds: 'name', optional: false },
   { key: 'lifetime', holds: 'choice', optional: false, choices: ['request', 'process', 'workspace-durable'] },
+  { key: 'per', holds: 'choice', optional: true, choices: ['actor'] },
   { key: 'schema', holds: 'schema', optional: false },
   { key: 'initial', holds: 'anything', optional: false },
   { key: 'events', holds: 'schemas', optional: false },

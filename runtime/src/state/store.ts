@@ -41,10 +41,28 @@ export interface Writer extends Reader {
   removeNotice(noticeId: string): void;
 }
 
-/** Work is synchronous and sees no other's. It may run again, and must throw before it writes, if at all. */
+/** The rows that some work reads. A store across a network fetches them first. */
+export type Needs = StateNeeds | NoticeNeeds;
+
+export interface StateNeeds {
+  readonly state: string;
+  /** The one idempotency key that is looked up. */
+  readonly key?: string;
+}
+
+export interface NoticeNeeds {
+  readonly state?: undefined;
+  /** Chooses, from all the records, the notices whose content is read. */
+  contents?(reader: Reader): NoticeRecord[];
+}
+
+/**
+ * Work is synchronous and sees no other's. It may run again, must throw before it writes, if at all, and does
+ * not read what it has written.
+ */
 export interface Store {
-  read<T>(work: (reader: Reader) => T): Promise<T>;
-  write<T>(work: (writer: Writer) => T): Promise<T>;
+  read<T>(needs: Needs, work: (reader: Reader) => T): Promise<T>;
+  write<T>(needs: Needs, work: (writer: Writer) => T): Promise<T>;
   /** Whether anything may be stored. Asking opens nothing. */
   exists(): boolean;
 }

@@ -25,7 +25,7 @@ export function newDirectory(): string {
   return mkdtempSync(join(base, 'in '));
 }
 
-type Modules = Record<string, { config?: RouteConfig; [name: string]: unknown }>;
+export type Modules = Record<string, { config?: RouteConfig; [name: string]: unknown }>;
 
 /** An artifact of modules by route id, beside `tool:main/probe`. Its state directory is new unless given. */
 export function artifactOf(
@@ -34,6 +34,7 @@ export function artifactOf(
   stateDirectory = newDirectory(),
 ): Artifact {
   process.env.ROUTEC_STATE_DIR = stateDirectory;
+  delete process.env.ROUTEC_STORE;
   const all: Modules = { 'tool:main/probe': {}, ...modules };
   const load = async (id: string) => all[id];
   const entry: Entry = { name: 'mcp/main', url: 'file:///plugin/mcp/main.mjs', routes: {}, load };

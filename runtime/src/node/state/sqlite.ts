@@ -46,8 +46,8 @@ export function sqliteStore(file: string, signal?: AbortSignal): Store {
     }
   };
   return {
-    read: (work) => run('read', work),
-    write: (work) => run('write', work),
+    read: (_needs, work) => run('read', work),
+    write: (_needs, work) => run('write', work),
     exists: () => existsSync(file),
   };
 }

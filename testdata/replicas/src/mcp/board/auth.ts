@@ -1,0 +1,1 @@
+export default (request: Request) => ({ id: request.headers.get('x-user') ?? 'ann' });

@@ -1,0 +1,3 @@
+export const config = { uriTemplate: 'board://{name}' };
+
+export default () => 'a note';
