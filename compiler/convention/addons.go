@@ -21,6 +21,9 @@ var (
 // Tasks is the addon of a server that has a tool with `task: true`.
 var Tasks = Addon{Key: "tasks", Module: "mcp/tasks/memory.ts"}
 
+// StoredTasks is added to it with `store: 'postgres'`.
+var StoredTasks = Addon{Key: "storedTasks", Module: "postgres/tasks/main.ts"}
+
 // StoreAddons lists what the root config's `store` adds to a generated entry: a server's, or any that has state.
 func StoreAddons(store string, isServer, hasState bool) []Addon {
 	switch {

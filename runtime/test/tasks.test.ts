@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { build } from './support/build.ts';
 import { connectHttp, connectStdio, eras, type Listening, listen, textOf } from './support/mcp.ts';
+import { type Postgres, sql, startPostgres, withoutPostgres } from './support/postgres.ts';
 import { eventually } from './support/process.ts';
 import { callerAt, callerThrough, headersOf, newGate } from './support/tasks.ts';
 
@@ -162,5 +163,46 @@ describe('in memory', () => {
     await caller.runner(await caller.start('hold', { gate }));
     await caller.close();
     await caller.stderr.shows(/aborted/);
+  });
+});
+
+describe('in PostgreSQL, on two replicas', { skip: withoutPostgres }, () => {
+  let postgres: Postgres;
+  let servers: Listening[];
+  const replica = (file = jobs) => listen(file, ['--drain-seconds', '0.2'], { ROUTEC_STORE: postgres.url });
+
+  suite(async () => {
+    postgres = await startPostgres();
+    servers = await Promise.all([replica(), replica()]);
+    return servers;
+  });
+  after(() => postgres.close());
+
+  test('no row holds the token, and an ended task keeps no input', async () => {
+    const ann = await callerAt(servers[0] as Listening);
+    const { gate, open } = newGate();
+    const id = await ann.start('hold', { gate });
+    const rows =
+      'SELECT t::text FROM routec_tasks.tasks t UNION SELECT j::text FROM routec_tasks__queue.job j';
+    const stored = async () => JSON.stringify(await sql(postgres.url, rows));
+    assert((await stored()).includes(gate));
+    assert.doesNotMatch(await stored(), /secret-token/);
+    open();
+    await ann.result(id);
+    assert(!(await stored()).includes(gate));
+    await ann.close();
+  });
+
+  test('a replica that was replaced cannot write its outcome', async () => {
+    const ann = await callerAt(servers[0] as Listening);
+    const { gate, open } = newGate();
+    const id = await ann.start('redo', { gate });
+    await ann.runner(id);
+    await sql(postgres.url, 'UPDATE routec_tasks.tasks SET attempt = attempt + 1 WHERE id = $1', [id]);
+    open();
+    const job = 'SELECT state FROM routec_tasks__queue.job WHERE id = $1';
+    while ((await sql(postgres.url, job, [id]))[0].state === 'active') {}
+    assert.equal((await ann.tasks.get(id)).status, 'working');
+    await ann.close();
   });
 });

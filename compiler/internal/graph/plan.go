@@ -94,6 +94,9 @@ func (b *builder) plan(entry *Entry) Plan {
 	}
 	if entry.Surface == MCP && slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Config["task"] == true }) {
 		plan.add(convention.Tasks)
+		if b.graph.Plugin.Store == convention.PostgresStore {
+			plan.add(convention.StoredTasks)
+		}
 	}
 	return plan
 }

@@ -44,3 +44,10 @@ export const isElicited = guardOf<{ action: string; content?: object | null }>(
     { content: { type: ['object', 'null'], additionalProperties: field } },
   ),
 );
+
+export function isAnswerTo(method: string, response: unknown): boolean {
+  if (method === 'sampling/createMessage') {
+    return isSampled(response) || isSampledList(response);
+  }
+  return method === 'roots/list' ? isRoots(response) : isElicited(response);
+}

@@ -29,6 +29,7 @@ export function endpointOf(service: Service, stateless: boolean, onerror: (error
     { onerror },
   );
   service.watch?.((change) => handler.bus.publish(change));
+  service.takeTasks?.()?.catch(onerror);
   return {
     async fetch(request, authInfo) {
       const parsedBody = await readJson(request);

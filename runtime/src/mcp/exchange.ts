@@ -38,7 +38,7 @@ export interface Served extends Pick<Additions, 'actorIn' | 'onDocument'> {
 /** The deadline of a route with no `timeoutMs`, so that one that never ends is let go of. */
 export const defaultTimeoutMs = 10 * 60 * 1000;
 /** The same for a tool with `task: true`, whether or not its client takes tasks. */
-const taskTimeoutMs = 60 * 60 * 1000;
+export const taskTimeoutMs = 60 * 60 * 1000;
 
 type Input = Pick<Call, 'input' | 'fixedInput'>;
 

@@ -16,7 +16,7 @@ import { servePrompts } from './prompts.ts';
 import { indexResources, mayHearOf, serveResources } from './resources.ts';
 import { roundsCodec } from './rounds.ts';
 import type { Additions, Service } from './service.ts';
-import { openTasks, withoutTasks } from './tasks/open.ts';
+import { TaskLoader, withoutTasks } from './tasks/open.ts';
 import { serveTools } from './tools.ts';
 
 export function serviceOf(
@@ -41,15 +41,17 @@ export function serviceOf(
     find: (kind: string, name: string) => named.get(`${kind}:${name}`),
     announce,
   };
-  const opening = openTasks({ ...shared, onTaskDocument: additions?.onTaskDocument });
+  const taskLoader =
+    artifact.entry.tasks && new TaskLoader({ ...shared, onTaskDocument: additions?.onTaskDocument });
   return {
     watch,
-    drain: opening && (async (patienceMs) => (await opening).drain(patienceMs)),
     cluster,
+    takeTasks: () => taskLoader?.load('http'),
+    drain: async (patienceMs) => taskLoader?.drain(patienceMs),
     gated: catalog.gated,
     challenge: challengerOf(shared, resources),
     async createServer(connection) {
-      const tasks = opening && (await opening);
+      const tasks = taskLoader && (await taskLoader.load(connection.transport));
       // Its handlers are set on its low-level server.
       const product = new McpServer(catalog.serverInfo, {
         requestState: { verify: codec.verify },

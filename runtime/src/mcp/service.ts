@@ -52,6 +52,8 @@ export interface Service {
   /** Present when the server has replicas. */
   readonly cluster?: Promise<Cluster>;
   createServer(connection: Connection): ReturnType<McpServerFactory>;
+  /** Has a replica run its share of the stored tasks, before any request has come. */
+  takeTasks?(): Promise<unknown> | undefined;
   /** Takes no more tasks from other replicas, and waits for those that run here. */
   drain?(patienceMs: number): Promise<void>;
   /** Calls back when a route says that a list or a resource changed. Gives the way to stop. */

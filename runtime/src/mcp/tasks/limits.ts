@@ -1,6 +1,8 @@
 // The limits of tasks, which are the same in every store. docs/tasks.md states them.
 
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import type { RouteContract } from '../../artifact/entry.ts';
+import { taskTimeoutMs } from '../exchange.ts';
 
 /** How long a task is kept beyond its time limit. */
 export const retentionMs = 24 * 60 * 60 * 1000;
@@ -11,6 +13,10 @@ export const longestStatus = 1000;
 
 const mostUnfinished = 100;
 const mostKept = 10_000;
+
+export function timeLimitOf({ config }: RouteContract): number {
+  return Math.ceil(config.timeoutMs ?? taskTimeoutMs);
+}
 
 /** What one actor has on one server. */
 export interface Holdings {

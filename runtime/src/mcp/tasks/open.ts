@@ -37,10 +37,29 @@ interface TasksModule {
   tasksOf(host: TaskHost): Tasks;
 }
 
-export function openTasks(host: TaskHost): Promise<Tasks> | undefined {
-  const { entry } = host.artifact;
-  const load = entry.storedTasks && storeAddress(host.artifact) ? entry.storedTasks : entry.tasks;
-  return load?.().then((module) => (module as TasksModule).tasksOf(host));
+/** A server's tasks, which are loaded once it is known how the server is reached. */
+export class TaskLoader {
+  readonly #host: TaskHost;
+  #tasks: Promise<Tasks> | undefined;
+
+  constructor(host: TaskHost) {
+    this.#host = host;
+  }
+
+  /** A server on stdio is one user's own process, and no replica: it must not be given others' tasks. */
+  load(transport: Connection['transport']): Promise<Tasks> | undefined {
+    if (!this.#tasks) {
+      const { artifact } = this.#host;
+      const isShared = transport === 'http' && storeAddress(artifact);
+      const loading = isShared ? artifact.entry.storedTasks?.() : artifact.entry.tasks?.();
+      this.#tasks = loading?.then((module) => (module as TasksModule).tasksOf(this.#host));
+    }
+    return this.#tasks;
+  }
+
+  async drain(patienceMs: number): Promise<void> {
+    await (await this.#tasks)?.drain(patienceMs);
+  }
 }
 
 /** The SDK lets only an extension itself declare its capability. */

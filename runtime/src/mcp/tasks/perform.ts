@@ -19,14 +19,15 @@ import { callIn, type Order } from './order.ts';
 import type { Attempt } from './store.ts';
 
 export async function perform(host: TaskHost, order: Order, attempt: Attempt): Promise<void> {
+  let result: CallToolResult;
   try {
-    const result = await resultOf(host, order, attempt);
-    if (!attempt.signal.aborted) {
-      await attempt.complete(result);
-    }
+    result = await resultOf(host, order, attempt);
   } catch (error) {
     reportFault(order.call, error);
-    await attempt.fail({ code: ProtocolErrorCode.InternalError, message: messageOf(error) });
+    return attempt.fail({ code: ProtocolErrorCode.InternalError, message: messageOf(error) });
+  }
+  if (!attempt.signal.aborted) {
+    await attempt.complete(result);
   }
 }
 

@@ -15,7 +15,7 @@ export interface Attempt extends TaskHandle {
   readonly earlier?: Readonly<Record<string, Asked>>;
 }
 
-/** Runs a task to its end, and never rejects. When the attempt's signal aborts, it writes no outcome. */
+/** Runs a task, and writes its outcome unless the attempt's signal aborts. It rejects only as that write does. */
 export type Perform = (order: Order, attempt: Attempt) => Promise<void>;
 
 /** `create` also sees to it that the task is performed. Its `context` is an Order. */

@@ -10,7 +10,7 @@ import {
 import { contractOf } from '../../artifact/load.ts';
 import { actorOf } from '../actor.ts';
 import type { Connection } from '../service.ts';
-import { pollIntervalMs, retentionMs } from './limits.ts';
+import { pollIntervalMs, retentionMs, timeLimitOf } from './limits.ts';
 import type { TaskHost, Tasks } from './open.ts';
 import { orderOf } from './order.ts';
 import type { Store } from './store.ts';
@@ -24,10 +24,9 @@ export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
       setup: (context) => extensionOf(projecting(store, context.mcp.server), connection).setup(context),
     }),
     start(connection, ctx, call, needsContent) {
-      const timeoutMs = contractOf(artifact, call.routeId).config.timeoutMs ?? call.defaultTimeoutMs ?? 0;
       const authorization = ctx.http?.req?.headers.get('authorization') ?? undefined;
       return extensionOf(store, connection).create(ctx, {
-        ttlMs: Math.ceil(timeoutMs) + retentionMs,
+        ttlMs: timeLimitOf(contractOf(artifact, call.routeId)) + retentionMs,
         pollIntervalMs,
         context: orderOf(call, needsContent, authorization),
       });
