@@ -2,6 +2,8 @@
 
 export PATH := $(CURDIR)/.cache/bin:$(PATH):/usr/sbin
 export ROUTEC := $(CURDIR)/.cache/bin/routec
+# Tests keep out of the user's build cache.
+export ROUTEC_CACHE_DIR := $(CURDIR)/.cache/build
 # golangci-lint's cache holds absolute paths. Shared between checkouts, it looks for a finding's
 # nolint comment in another one, and reports the finding if that checkout is gone.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint

@@ -13,23 +13,13 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/routec/routec/compiler/internal/footprint"
 	"github.com/routec/routec/compiler/parallel"
 )
-
-// Digests holds the digests of installed packages, by directory. The zero value is ready.
-type Digests struct {
-	byDir memo[string, string]
-}
 
 // A DigestFS already knows what DigestPackage gives for some of its directories, and gives "" for others.
 type DigestFS interface {
 	PackageDigest(dir string) string
-}
-
-// KeepDigests has the Resolver take digests from known and add to it, so that a later Resolver need not
-// read the packages again. Call it before the Resolver is used concurrently.
-func (r *Resolver) KeepDigests(known *Digests) {
-	r.digests = known
 }
 
 // Digest identifies an installed package's content. It is empty for a workspace package.
@@ -37,14 +27,27 @@ func (r *Resolver) Digest(p *Package) string {
 	if r.packageDir(path.Join(p.Dir, "package.json")) == "" {
 		return ""
 	}
-	sum, _ := r.digests.byDir.get(p.Dir, func() (string, error) {
-		if packed, ok := r.fsys.(DigestFS); ok {
-			if sum := packed.PackageDigest(p.Dir); sum != "" {
-				return sum, nil
-			}
+	return r.digests.Value(r.about(p), p.Dir, func(r *Resolver) string {
+		if r.disk != nil {
+			return r.disk.Ask(r.log, footprint.Package, p.Dir)
 		}
-		return DigestPackage(r.fsys, p.Dir), nil
+		return digestIn(r.files, p.Dir, nil)
 	})
+}
+
+func digestIn(fsys fs.FS, dir string, stamps *footprint.Stamps) string {
+	if packed, ok := fsys.(DigestFS); ok {
+		if sum := packed.PackageDigest(dir); sum != "" {
+			return sum
+		}
+	}
+	files := contentOf(fsys, dir, "")
+	slices.Sort(files)
+	paths := make([]string, len(files))
+	for i, name := range files {
+		paths[i] = path.Join(dir, name)
+	}
+	sum, _ := stamps.Sum(fsys, dir+"/", paths, func() (string, error) { return digestFiles(fsys, dir, files) })
 	return sum
 }
 
@@ -53,17 +56,24 @@ func (r *Resolver) Digest(p *Package) string {
 func DigestPackage(fsys fs.FS, dir string) string {
 	names := contentOf(fsys, dir, "")
 	slices.Sort(names)
-	lines := make([]string, len(names))
-	parallel.Each(names, func(i int, name string) {
-		if sum, err := digestFile(fsys, path.Join(dir, name)); err == nil {
-			lines[i] = fmt.Sprintf("%x  %s\n", sum, name)
+	sum, _ := digestFiles(fsys, dir, names)
+	return sum
+}
+
+// digestFiles gives an error with the digest if it left a file out.
+func digestFiles(fsys fs.FS, dir string, names []string) (string, error) {
+	lines, err := parallel.Map(names, func(name string) (string, error) {
+		sum, err := digestFile(fsys, path.Join(dir, name))
+		if err != nil {
+			return "", err
 		}
+		return fmt.Sprintf("%x  %s\n", sum, name), nil
 	})
 	hash := sha256.New()
 	for _, line := range lines {
 		_, _ = io.WriteString(hash, line) // Hashes never fail.
 	}
-	return hex.EncodeToString(hash.Sum(nil))
+	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // contentOf lists the files in a folder of the package at dir, without those that depend on how it was installed.

@@ -36,7 +36,7 @@ func (e entry) isFile() bool { return e.real != "" && !e.dir }
 
 // stat follows name through symbolic links.
 func (r *Resolver) stat(name string) (entry, error) {
-	return r.entries.get(name, func() (entry, error) {
+	return r.entries.Get(r, name, func(r *Resolver) (entry, error) {
 		if name == "." {
 			return entry{real: ".", dir: true}, nil
 		}

@@ -30,7 +30,7 @@ func (m *manifest) file() string { return path.Join(m.dir, "package.json") }
 
 // manifest returns the package.json in dir, or nil.
 func (r *Resolver) manifest(dir string) (*manifest, error) {
-	return r.manifests.get(dir, func() (*manifest, error) {
+	return r.manifests.Get(r, dir, func(r *Resolver) (*manifest, error) {
 		m := &manifest{dir: dir}
 		if found, err := r.stat(m.file()); !found.isFile() {
 			return nil, err
@@ -50,7 +50,7 @@ func (r *Resolver) manifest(dir string) (*manifest, error) {
 
 // scope returns the package.json that governs the files of dir, or nil.
 func (r *Resolver) scope(dir string) (*manifest, error) {
-	return r.scopes.get(dir, func() (*manifest, error) {
+	return r.scopes.Get(r, dir, func(r *Resolver) (*manifest, error) {
 		if path.Base(dir) == "node_modules" {
 			return nil, nil
 		}
@@ -63,7 +63,7 @@ func (r *Resolver) scope(dir string) (*manifest, error) {
 }
 
 func (r *Resolver) packageAt(dir string) (*Package, error) {
-	return r.packages.get(dir, func() (*Package, error) {
+	return r.packages.Get(r, dir, func(r *Resolver) (*Package, error) {
 		m, err := r.manifest(dir)
 		if err != nil {
 			return nil, err

@@ -115,7 +115,7 @@ func (r *Resolver) Resolve(from Module, specifier string, how Options) (Resoluti
 		project = nearest.governing(from.File)
 	}
 	q := question{dir, specifier, strings.Join(how.Conditions, ","), how.Browser, how.Require, how.CSS, how.TypeOnly, how.Declared, project}
-	return r.resolutions.get(q, func() (Resolution, error) {
+	return r.resolutions.Get(r.about(from.Package), q, func(r *Resolver) (Resolution, error) {
 		var failure error
 		for _, next := range attempts {
 			if !next.suits(specifier, how) {

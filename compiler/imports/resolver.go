@@ -7,27 +7,39 @@ import (
 	"strings"
 
 	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/footprint"
 )
 
 // A Resolver reads modules and resolves their imports in one file system. It is
 // safe for concurrent use. It remembers everything it has seen, so make a new
 // one when files change.
 type Resolver struct {
-	fsys    fs.FS
+	*knowledge
+	fsys fs.FS // files, through the log if there is one
+
+	// See record.go.
+	log, packagesLog *footprint.Log
+	inPackage        bool
+}
+
+// knowledge is what a Resolver shares with those that are made from it.
+type knowledge struct {
+	files   fs.FS
+	disk    *footprint.Disk // nil unless it records
 	project string
 	root    string // project, with symbolic links followed
 
-	entries     memo[string, entry]
-	contents    memo[string, []byte]
-	scans       memo[string, scanned]
-	modules     memo[string, Module]
-	manifests   memo[string, *manifest]
-	scopes      memo[string, *manifest]
-	packages    memo[string, *Package]
-	tsconfigs   memo[string, *tsconfig]
-	workspaces  memo[string, *workspace]
-	resolutions memo[question, Resolution]
-	digests     *Digests
+	entries     Memo[string, entry]
+	contents    Memo[string, []byte]
+	scans       Memo[string, scanned]
+	modules     Memo[string, Module]
+	manifests   Memo[string, *manifest]
+	scopes      Memo[string, *manifest]
+	packages    Memo[string, *Package]
+	tsconfigs   Memo[string, *tsconfig]
+	workspaces  Memo[string, *workspace]
+	resolutions Memo[question, Resolution]
+	digests     Memo[string, string]
 }
 
 type scanned struct {
@@ -56,15 +68,19 @@ type Module struct {
 // Symbolic links are read through fs.ReadLinkFS, and an absolute one starts at
 // the root of fsys.
 func NewResolver(fsys fs.FS, project string) *Resolver {
-	project = path.Clean(project)
-	r := &Resolver{fsys: fsys, project: project, root: project, digests: &Digests{}}
-	if found, _ := r.stat(project); found.dir {
+	return newResolver(&knowledge{files: fsys, project: path.Clean(project)}, fsys)
+}
+
+func newResolver(known *knowledge, fsys fs.FS) *Resolver {
+	r := &Resolver{knowledge: known, fsys: fsys}
+	r.root = r.project
+	if found, _ := r.stat(r.project); found.dir {
 		r.root = found.real
 	}
 	return r
 }
 
-// FS returns what NewResolver was given.
+// FS returns the file system and the project's directory in it.
 func (r *Resolver) FS() (fsys fs.FS, project string) {
 	return r.fsys, r.project
 }
@@ -89,7 +105,7 @@ func (r *Resolver) Open(projectRelative string) (Module, error) {
 // JSON, CSS, Markdown and plain text come as UTF-8 with LF line ends and no
 // byte-order mark; other assets come untouched.
 func (r *Resolver) Read(m Module) ([]byte, error) {
-	return r.contents.get(m.File, func() ([]byte, error) {
+	return r.contents.Get(r.about(m.Package), m.File, func(r *Resolver) ([]byte, error) {
 		switch ext := path.Ext(m.File); {
 		case IsCode(m.File) && m.Package == nil:
 			return r.readText(m.File, MaxSourceSize)
@@ -107,7 +123,7 @@ type PendingFS interface {
 
 // Pending reports whether a module is such a file.
 func (r *Resolver) Pending(m Module) bool {
-	fsys, ok := r.fsys.(PendingFS)
+	fsys, ok := r.files.(PendingFS)
 	return ok && fsys.Pending(m.File)
 }
 
@@ -116,7 +132,7 @@ func (r *Resolver) Imports(m Module) (File, diag.List) {
 	if !IsCode(m.File) && path.Ext(m.File) != ".css" {
 		return File{}, nil
 	}
-	result, _ := r.scans.get(m.File, func() (scanned, error) {
+	result, _ := r.scans.Get(r.about(m.Package), m.File, func(r *Resolver) (scanned, error) {
 		src, err := r.Read(m)
 		if err != nil {
 			return scanned{problems: diag.List{Diagnose(err, diag.InFile(m.Path))}}, nil
@@ -128,7 +144,7 @@ func (r *Resolver) Imports(m Module) (File, diag.List) {
 }
 
 func (r *Resolver) module(file string) (Module, error) {
-	return r.modules.get(file, func() (Module, error) {
+	return r.modules.Get(r, file, func(r *Resolver) (Module, error) {
 		m := Module{File: file, Path: r.display(file)}
 		if dir := r.packageDir(file); dir != "" {
 			pkg, err := r.packageAt(dir)

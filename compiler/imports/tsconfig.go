@@ -113,7 +113,7 @@ func (c *tsconfig) assignsFields() bool {
 }
 
 func (r *Resolver) tsconfigFor(dir string) (*tsconfig, error) {
-	return r.tsconfigs.get(dir, func() (*tsconfig, error) {
+	return r.tsconfigs.Get(r, dir, func(r *Resolver) (*tsconfig, error) {
 		if r.packageDir(dir+"/.") != "" {
 			return noTSConfig, nil
 		}

@@ -63,7 +63,7 @@ func (s *search) workspacePackage(dir, name string) (string, error) {
 
 // workspaceAt returns the nearest workspace at or above dir, or nil.
 func (r *Resolver) workspaceAt(dir string) (*workspace, error) {
-	return r.workspaces.get(dir, func() (*workspace, error) {
+	return r.workspaces.Get(r, dir, func(r *Resolver) (*workspace, error) {
 		definition, patterns, err := r.workspacePatterns(dir)
 		switch {
 		case err != nil || len(patterns) == 0 && dir == path.Dir(dir):

@@ -38,6 +38,11 @@ func NewReader(resolver *imports.Resolver) *Reader {
 	return &Reader{resolver: resolver, loader: esm.NewLoader(resolver)}
 }
 
+// Through returns the same reader, reading through a resolver that was made from its own.
+func (r *Reader) Through(resolver *imports.Resolver) *Reader {
+	return &Reader{resolver: resolver, loader: r.loader.Through(resolver)}
+}
+
 // Source is a parsed module. It belongs to one goroutine.
 type Source struct {
 	// Scope is its syntax and its imports, for the compiler's other stages.

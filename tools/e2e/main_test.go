@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 	// pnpm is among the repository's own packages.
 	check(os.Setenv("PATH", filepath.Join(checkout, "node_modules", ".bin")+":"+os.Getenv("PATH")+":/usr/sbin"))
 	check(os.Setenv("npm_config_prefer_offline", "true"))
+	check(os.Setenv("ROUTEC_CACHE_DIR", filepath.Join(scratch, "build-cache")))
 	code := m.Run()
 	for _, shared := range started {
 		shared.stop()

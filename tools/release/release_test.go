@@ -28,6 +28,7 @@ func unpacked(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("OUT", dir)
+	t.Setenv("ROUTEC_CACHE_DIR", t.TempDir())
 	t.Setenv("PLATFORM", runtime.GOOS+"-"+runtime.GOARCH)
 	run(t, ".", `./archives "$OUT" "$PLATFORM"`)
 	run(t, dir, `shasum -a 256 -c SHA256SUMS

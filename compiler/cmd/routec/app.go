@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/internal/bazelrun"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/output"
 )
 
@@ -25,6 +27,12 @@ type app struct {
 	started        bool
 	// bundle is set under `bazel run //pkg:bundle`.
 	bundle *bazelrun.Bundle
+
+	// See cache.go.
+	noCache   bool
+	openStore sync.Once
+	opened    *cache.Store
+	saving    sync.WaitGroup
 }
 
 // errReported fails a command that has already said why.

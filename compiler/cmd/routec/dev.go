@@ -76,7 +76,7 @@ func (r *devRun) check() error {
 }
 
 func (r *devRun) open(portChosen bool) (*session.Session, error) {
-	options := session.Options{Dir: r.dir, Bundle: r.bundle, Target: r.host, Log: r.log, Report: r.narrate}
+	options := session.Options{Dir: r.dir, Bundle: r.bundle, Store: r.store(), Target: r.host, Log: r.log, Report: r.narrate}
 	if r.out == "" && r.bundle.Builds(r.dir) {
 		r.out = r.bundle.DevDir()
 	}

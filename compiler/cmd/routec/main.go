@@ -26,6 +26,7 @@ func run() int {
 		return 1
 	}
 	app := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, bundle: bundle}
+	defer app.saving.Wait()
 	command, err := rootCommand(app).ExecuteC()
 	_, misused := errors.AsType[usageError](err)
 	switch {

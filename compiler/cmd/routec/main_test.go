@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
 
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/fixture"
 )
 
@@ -29,6 +30,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"list-tools": listTools},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", fixture.Root())
+			env.Setenv(cache.DirVariable, t.TempDir())
 			return os.Symlink(modules, filepath.Join(env.WorkDir, "node_modules"))
 		},
 	})

@@ -63,7 +63,10 @@ func (a *app) graphOf(dir string) (*graph.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	saveCache, stopProgress := a.useCache(project), a.showProgress(project)
 	result, problems := project.Graph()
+	stopProgress()
+	saveCache()
 	if result == nil {
 		return nil, a.report(dir, problems)
 	}

@@ -21,6 +21,7 @@ func rootCommand(app *app) *cobra.Command {
 		// Cobra has checked the flags and arguments by now, so a later error is not one of usage.
 		PersistentPreRun: func(*cobra.Command, []string) { app.started = true },
 	}
+	root.PersistentFlags().BoolVar(&app.noCache, "no-cache", false, "neither read nor fill the build cache")
 	root.SetIn(app.stdin)
 	root.SetOut(app.stdout)
 	root.SetErr(app.stderr)

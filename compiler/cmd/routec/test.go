@@ -76,7 +76,9 @@ func (a *app) test(dir string, paths, flags []string) error {
 	if len(choice.Tests) == 0 {
 		return fmt.Errorf("there are no tests in %s: add a *.test.ts file that imports node:test", strings.Join(paths, ", "))
 	}
+	saveCache := a.useCache(project)
 	built, problems := runner.Build(project, choice.Tests)
+	saveCache()
 	if err := a.report(dir, problems); err != nil {
 		return err
 	}
@@ -90,7 +92,9 @@ func (a *app) writeHarness(dir, out string) error {
 	if err != nil {
 		return err
 	}
+	saveCache := a.useCache(project)
 	built, problems := runner.Build(project, nil)
+	saveCache()
 	if err := a.report(dir, problems); err != nil {
 		return err
 	}

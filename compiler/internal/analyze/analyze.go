@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
@@ -31,10 +30,17 @@ func NewEngines() *Engines {
 	return &Engines{pool: schema.NewPool()}
 }
 
+// KeepReachIn has what packages reach taken from a store, and added to it. Call it first.
+func (e *Engines) KeepReachIn(store reach.Store) {
+	e.reach.Store = store
+}
+
 // Analyzer returns an analyzer that uses these engines. Closing it leaves them running.
 func (e *Engines) Analyzer(resolver *imports.Resolver) *Analyzer {
-	a := &Analyzer{resolver: resolver, reader: static.NewReader(resolver), schemas: schema.NewEvaluator(e.pool)}
-	a.finder = reach.NewFinder(resolver, &e.reach, func(root *imports.Package) string { return a.install(root).Digest })
+	a := &Analyzer{resolver: resolver, reader: static.NewReader(resolver), schemas: schema.NewEvaluator(e.pool), engines: e, memos: &memos{}}
+	a.finder = reach.NewFinder(resolver, &e.reach, func(r *imports.Resolver, root *imports.Package) string {
+		return a.installed.Value(r, root, func(r *imports.Resolver) Installed { return Install(r, root) }).Digest
+	})
 	return a
 }
 
@@ -52,32 +58,41 @@ type Analyzer struct {
 	resolver *imports.Resolver
 	reader   *static.Reader
 	schemas  *schema.Evaluator
-	own      *Engines
-
-	nodes     sync.Map // nodeKey -> func() *node
-	packages  sync.Map // *imports.Package -> func() []string
-	installed sync.Map // *imports.Package -> func() Installed
+	engines  *Engines
+	own      bool // the engines
+	*memos
 }
 
-// Expect says how many routes are coming, so that enough engines of its own start at once.
+// memos is what an Analyzer shares with those that Through makes from it.
+type memos struct {
+	nodes     imports.Memo[nodeKey, *node]
+	packages  imports.Memo[*imports.Package, []string]
+	installed imports.Memo[*imports.Package, Installed]
+}
+
+// Through returns the same analyzer, reading through a resolver that was made from its own.
+func (a *Analyzer) Through(resolver *imports.Resolver) *Analyzer {
+	view := *a
+	view.resolver, view.reader, view.finder = resolver, a.reader.Through(resolver), a.finder.Through(resolver)
+	return &view
+}
+
+// Expect says how many routes are coming, so that enough engines start at once.
 func (a *Analyzer) Expect(routes int) {
-	if a.own != nil {
-		a.own.pool.Expect(routes)
-	}
+	a.engines.pool.Expect(routes)
 }
 
 // New returns an analyzer with engines of its own.
 func New(resolver *imports.Resolver) *Analyzer {
-	engines := NewEngines()
-	analyzer := engines.Analyzer(resolver)
-	analyzer.own = engines
+	analyzer := NewEngines().Analyzer(resolver)
+	analyzer.own = true
 	return analyzer
 }
 
 // Close frees the engines that New started.
 func (a *Analyzer) Close() {
-	if a.own != nil {
-		a.own.Close()
+	if a.own {
+		a.engines.Close()
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
@@ -52,15 +51,6 @@ type nodeKey struct {
 	browser bool
 }
 
-// once computes the value for a key a single time, however many goroutines ask.
-func once[Value any](known *sync.Map, key any, compute func() Value) Value {
-	entry, ok := known.Load(key)
-	if !ok {
-		entry, _ = known.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return entry.(func() Value)()
-}
-
 // Closure walks the imports of some modules.
 func (a *Analyzer) Closure(how imports.Options, roots ...imports.Module) Closure {
 	var closure Closure
@@ -80,7 +70,7 @@ func (a *Analyzer) Closure(how imports.Options, roots ...imports.Module) Closure
 	releases := map[string]bool{}
 	for installed := range packages {
 		closure.JSX = closure.JSX || usesReact(installed)
-		for _, release := range once(&a.packages, installed, func() []string { return a.releases(installed) }) {
+		for _, release := range a.releases(installed) {
 			releases[release] = true
 		}
 	}
@@ -110,7 +100,9 @@ func (a *Analyzer) walk(how imports.Options, roots []imports.Module, withKept bo
 			entered = append(entered, module)
 			continue
 		}
-		found := once(&a.nodes, nodeKey{module.Path, how.Browser}, func() *node { return a.readNode(module, how) })
+		found := a.nodes.Value(a.resolver, nodeKey{module.Path, how.Browser}, func(r *imports.Resolver) *node {
+			return a.Through(r).readNode(module, how)
+		})
 		nodes, queue = append(nodes, found), append(queue, found.imports...)
 		if withKept {
 			queue = append(queue, found.kept...)
@@ -198,6 +190,10 @@ func (a *Analyzer) needs(module imports.Module, imported imports.Import, how imp
 // left out, because which of them are installed depends on the machine, and so are peers, which
 // are the project's to import.
 func (a *Analyzer) releases(root *imports.Package) []string {
+	return a.packages.Value(a.resolver, root, func(r *imports.Resolver) []string { return listReleases(r, root) })
+}
+
+func listReleases(resolver *imports.Resolver, root *imports.Package) []string {
 	var releases []string
 	seen := map[*imports.Package]bool{root: true}
 	for queue := []*imports.Package{root}; len(queue) > 0; queue = queue[1:] {
@@ -209,7 +205,7 @@ func (a *Analyzer) releases(root *imports.Package) []string {
 			if _, optional := current.OptionalDependencies[name]; optional {
 				continue
 			}
-			if next, err := a.resolver.Package(from, name); err == nil && !seen[next] {
+			if next, err := resolver.Package(from, name); err == nil && !seen[next] {
 				seen[next] = true
 				queue = append(queue, next)
 			}

@@ -47,7 +47,7 @@ func Install(resolver *imports.Resolver, root *imports.Package) Installed {
 }
 
 func (a *Analyzer) install(root *imports.Package) Installed {
-	return once(&a.installed, root, func() Installed { return Install(a.resolver, root) })
+	return a.installed.Value(a.resolver, root, func(r *imports.Resolver) Installed { return Install(r, root) })
 }
 
 // describe gives a module its digest: of its text, of the settings that change how it compiles, and of
@@ -98,7 +98,7 @@ func (a *Analyzer) pinOf(nodes []*node, entered []imports.Module) string {
 	}
 	for _, module := range entered {
 		releases = append(releases, module.Path)
-		releases = append(releases, once(&a.packages, module.Package, func() []string { return a.releases(module.Package) })...)
+		releases = append(releases, a.releases(module.Package)...)
 	}
 	slices.Sort(releases)
 	return digest.Facts(append(facts, slices.Compact(releases)...)...)

@@ -183,7 +183,7 @@ func TestAdviceNamesBazel(t *testing.T) {
 func TestDevFollowsTheCheckoutAndBazel(t *testing.T) {
 	r := start(t)
 	t.Setenv("ROUTEC_STATE_DIR", t.TempDir())
-	loop, err := dev.Open(r.Bundle, r.Dir, r.DevDir(), func(string) error { return nil })
+	loop, err := dev.Open(r.Bundle, nil, r.Dir, r.DevDir(), func(string) error { return nil })
 	r.must(err)
 	ended := make(chan struct{})
 	go func() {

@@ -124,11 +124,6 @@ func (b *Bundle) OpenIn(disk fs.FS, dir string) (*build.Project, error) {
 	return build.OpenIn(&view{disk: disk, supplied: b.layOut(disk, m.facts, b.workspace), workspace: inRoot(b.workspace)}, dir)
 }
 
-// IsPackaging reports whether a path of OpenIn's disk decides which npm packages there are, or holds one.
-func (b *Bundle) IsPackaging(name string) bool {
-	return b != nil && (name == inRoot(b.manifest) || filepath.Ext(name) == ".zip")
-}
-
 // fromHere spells a real, absolute path from the working directory.
 func fromHere(name string) string {
 	here, err := os.Getwd()

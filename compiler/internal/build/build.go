@@ -15,7 +15,6 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
-	"github.com/routec/routec/compiler/internal/analyze"
 	"github.com/routec/routec/compiler/internal/assemble"
 	"github.com/routec/routec/compiler/internal/attest"
 	"github.com/routec/routec/compiler/internal/bundle"
@@ -28,11 +27,11 @@ import (
 // Project is one look at a project's files. It remembers what it has read, so open another after they change.
 type Project struct {
 	Resolver *imports.Resolver
-	// Progress, if set, hears of each finished step, possibly from several goroutines at once.
+	// Progress, if set, hears of each stage and of each finished step, possibly from several goroutines at once.
 	Progress func(stage string, done, total int)
 	// Cache, if set, spares the work that an earlier look at the project has done.
 	Cache *Cache
-	// SkipReach leaves reach out of the graph, for a caller that has no Cache and writes no contract.
+	// SkipReach leaves reach out of the graph, for a caller that writes no contract.
 	SkipReach bool
 }
 
@@ -70,7 +69,7 @@ func (p *Project) Discover() (*static.Config, convention.Tree, diag.List) {
 
 // Graph analyses every route and joins the results. The result is nil if there are errors.
 func (p *Project) Graph() (*graph.Result, diag.List) {
-	draft, problems := p.draft()
+	draft, problems := p.draft(p.Cache.look(p.Resolver))
 	if draft == nil {
 		return nil, problems
 	}
@@ -78,19 +77,14 @@ func (p *Project) Graph() (*graph.Result, diag.List) {
 	return result, append(problems, found...)
 }
 
-func (p *Project) draft() (*graph.Draft, diag.List) {
+func (p *Project) draft(r *imports.Resolver) (*graph.Draft, diag.List) {
 	config, tree, problems := p.Discover()
 	if config == nil || problems.HasErrors() && len(tree.Routes) == 0 {
 		return nil, problems
 	}
-	analyzer := p.Cache.analyzer(p.Resolver)
-	defer analyzer.Close()
-	analyzer.SkipReach = p.SkipReach
-	analyzer.Expect(len(tree.Routes))
-	analyses := make([]analyze.Analysis, len(tree.Routes))
-	each(p, "analyze", tree.Routes, func(i int, route convention.Route) { analyses[i] = p.Cache.analysis(p.Resolver, analyzer, route) })
-
-	draft, graphProblems := graph.Join(graph.Input{Project: p.Resolver, Config: config, Tree: tree, Analyses: analyses})
+	analyses := p.analyzeAll(r, tree.Routes)
+	p.report("graph", 0, 1)
+	draft, graphProblems := graph.Join(graph.Input{Project: r, Config: config, Tree: tree, Analyses: analyses})
 	if problems = append(problems, graphProblems...); problems.HasErrors() {
 		return nil, problems
 	}
@@ -108,7 +102,8 @@ type Result struct {
 
 // Build runs every stage. The result is nil if there are errors.
 func (p *Project) Build() (*Result, diag.List, error) {
-	draft, problems := p.draft()
+	r := p.Cache.look(p.Resolver)
+	draft, problems := p.draft(r)
 	if draft == nil {
 		return nil, problems, nil
 	}
@@ -116,7 +111,7 @@ func (p *Project) Build() (*Result, diag.List, error) {
 	bundles, found := make([]bundle.Result, len(draft.Plans)), make([]diag.List, len(draft.Plans))
 	var bundling sync.WaitGroup
 	bundling.Go(func() {
-		each(p, "bundle", draft.Plans, func(i int, plan graph.Plan) { bundles[i], found[i] = p.Cache.bundle(p.Resolver, plan) })
+		each(p, "bundle", draft.Plans, func(i int, plan graph.Plan) { bundles[i], found[i] = p.Cache.bundle(r, plan) })
 	})
 	graphed, sealProblems := draft.Seal()
 	bundling.Wait()
@@ -136,7 +131,8 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 	files.Add(".", graphed.Files())
 	sums := files.Digests()
 	var problems diag.List
-	for _, host := range graphed.Graph.Targets {
+	for i, host := range graphed.Graph.Targets {
+		p.report("assemble", i, len(graphed.Graph.Targets))
 		target, found := assemble.Target(p.Resolver, graphed.Graph, host, bundles)
 		if problems = append(problems, found...); found.HasErrors() {
 			continue
@@ -151,6 +147,7 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 	if problems.HasErrors() {
 		return nil, problems, nil
 	}
+	p.report("attest", 0, 1)
 	records, err := attest.Build(attest.Input{
 		Builder: attest.CLI, Graph: graphed.Graph, Materials: graphed.Materials, Bundles: bundles, Outputs: sums,
 	})
@@ -164,10 +161,15 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 // each runs the steps of a stage on every core, and reports their progress.
 func each[T any](p *Project, stage string, items []T, step func(i int, item T)) {
 	var done atomic.Int64
+	p.report(stage, 0, len(items))
 	parallel.Each(items, func(i int, item T) {
 		step(i, item)
-		if p.Progress != nil {
-			p.Progress(stage, int(done.Add(1)), len(items))
-		}
+		p.report(stage, int(done.Add(1)), len(items))
 	})
+}
+
+func (p *Project) report(stage string, done, total int) {
+	if p.Progress != nil {
+		p.Progress(stage, done, total)
+	}
 }

@@ -25,6 +25,8 @@ type Result struct {
 	Files     output.Tree      `json:"-"`
 	Materials output.Materials `json:"materials"`
 	Unbundled Unbundled        `json:"unbundled,omitzero"`
+	// Sums, where it is set, has the SHA-256 of each of Files.
+	Sums map[string]string `json:"sums,omitempty"`
 }
 
 // Make bundles one entry.

@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/internal/bazelrun"
 	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/contract"
 	"github.com/routec/routec/compiler/internal/dev/watch"
 )
@@ -57,8 +57,8 @@ type Loop struct {
 }
 
 // Open prepares to build the project in dir into out. mayReplace is asked before all of out is replaced.
-// bundle is nil outside Bazel. Close the loop after Run has returned.
-func Open(bundle *bazelrun.Bundle, dir, out string, mayReplace func(out string) error) (*Loop, error) {
+// bundle is nil outside Bazel, and store may be. Close the loop after Run has returned.
+func Open(bundle *bazelrun.Bundle, store *cache.Store, dir, out string, mayReplace func(out string) error) (*Loop, error) {
 	project, err := bundle.Open(dir)
 	if err != nil {
 		return nil, err
@@ -70,10 +70,12 @@ func Open(bundle *bazelrun.Bundle, dir, out string, mayReplace func(out string) 
 	if err != nil {
 		return nil, err
 	}
+	kept := build.NewCache(store)
+	kept.Watching = true
 	_, inRoot := project.Resolver.FS()
 	return &Loop{
 		Dir: filepath.Join("/", inRoot), Key: rand.Text(),
-		bundle: bundle, watcher: watch.New(), cache: build.NewCache(), out: newOutDir(out, mayReplace), env: env,
+		bundle: bundle, watcher: watch.New(), cache: kept, out: newOutDir(out, mayReplace), env: env,
 		state: &State{Next: make(chan struct{})},
 	}, nil
 }
@@ -103,10 +105,9 @@ func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
 	var keeper sync.WaitGroup
 	defer keeper.Wait()
 	keeper.Go(func() { l.keepOutput(ctx) })
-	var changed []string
-	for ctx.Err() == nil {
+	for first := true; ctx.Err() == nil; first = false {
 		before := l.State()
-		after := l.attempt(before, changed)
+		after := l.attempt(before)
 		if differs(before, after) {
 			l.mutex.Lock()
 			l.state = after
@@ -114,9 +115,13 @@ func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
 			close(before.Next)
 			report(before, after)
 		}
+		// Later builds are saved only at the end: most of them are outdated within a minute.
+		if first {
+			l.cache.Save()
+		}
 		// Collecting now, while nobody waits, spares the next rebuild a collection.
 		go runtime.GC()
-		changed = l.watcher.Wait(ctx)
+		l.watcher.Wait(ctx)
 	}
 }
 
@@ -135,13 +140,12 @@ func differs(a, b *State) bool {
 	return a.Build != b.Build || a.Problems.String() != b.Problems.String() || !bytes.Equal(a.Committed, b.Committed)
 }
 
-func (l *Loop) attempt(before *State, changed []string) *State {
+func (l *Loop) attempt(before *State) *State {
 	started := time.Now()
 	after := &State{Build: before.Build, Next: make(chan struct{})}
-	result, problems, err := l.compile(before.Build, changed)
+	result, problems, err := l.compile()
 	wrote := false
 	if result != nil {
-		l.cache.Keep(result)
 		wrote, err = l.out.update(result.Files)
 	}
 	if err != nil {
@@ -155,11 +159,8 @@ func (l *Loop) attempt(before *State, changed []string) *State {
 }
 
 // compile starts again if files change under it, so that half of a branch switch is not served.
-func (l *Loop) compile(last *Build, changed []string) (*build.Result, diag.List, error) {
+func (l *Loop) compile() (*build.Result, diag.List, error) {
 	for restarts := 0; ; restarts++ {
-		if slices.ContainsFunc(changed, func(name string) bool { return l.isSetting(last, name) }) {
-			l.cache.Forget()
-		}
 		project, err := l.bundle.OpenIn(l.watcher.FS(), l.Dir)
 		if err != nil {
 			return nil, nil, err
@@ -169,23 +170,10 @@ func (l *Loop) compile(last *Build, changed []string) (*build.Result, diag.List,
 		if restarts == mostRestarts {
 			return result, problems, err
 		}
-		if changed = l.watcher.Changed(); len(changed) == 0 {
+		if len(l.watcher.Changed()) == 0 {
 			return result, problems, err
 		}
 	}
-}
-
-// isSetting reports whether a file can change how sources compile without being one of them. A tsconfig
-// may extend a JSON file of any name.
-func (l *Loop) isSetting(last *Build, name string) bool {
-	if watch.Installed(name) || l.bundle.IsPackaging(name) || path.Base(name) == "package.json" {
-		return true
-	}
-	if path.Ext(name) != ".json" || name == l.inRoot(contract.File) {
-		return false
-	}
-	relative, _ := filepath.Rel(l.Dir, "/"+name)
-	return last == nil || last.digests[relative] == ""
 }
 
 func (l *Loop) inRoot(name string) string {

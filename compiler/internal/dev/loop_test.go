@@ -29,7 +29,7 @@ func start(t testing.TB, archive string) watched {
 	dir := fixture.Project(t, archive)
 	w := watched{TB: t, out: filepath.Join(dir, "dist")}
 	var err error
-	if w.Loop, err = Open(nil, dir, w.out, func(string) error { return nil }); err != nil {
+	if w.Loop, err = Open(nil, nil, dir, w.out, func(string) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	ended := make(chan struct{})

@@ -3,7 +3,6 @@ package esm
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
@@ -15,20 +14,30 @@ const CodeMissingExport diag.Code = "missing-export"
 // Loader parses each file once. It is safe for concurrent use.
 type Loader struct {
 	resolver *imports.Resolver
-	modules  sync.Map // Module.File -> func() (*Module, diag.List)
+	modules  *imports.Memo[string, parsed] // by Module.File
+}
+
+type parsed struct {
+	module   *Module
+	problems diag.List
 }
 
 // NewLoader returns a loader of the files that a resolver sees.
 func NewLoader(resolver *imports.Resolver) *Loader {
-	return &Loader{resolver: resolver}
+	return &Loader{resolver: resolver, modules: &imports.Memo[string, parsed]{}}
+}
+
+// Through returns the same loader, reading through a resolver that was made from its own.
+func (l *Loader) Through(resolver *imports.Resolver) *Loader {
+	return &Loader{resolver: resolver, modules: l.modules}
 }
 
 func (l *Loader) load(file imports.Module) (*Module, diag.List) {
-	entry, ok := l.modules.Load(file.File)
-	if !ok {
-		entry, _ = l.modules.LoadOrStore(file.File, sync.OnceValues(func() (*Module, diag.List) { return l.read(file) }))
-	}
-	return entry.(func() (*Module, diag.List))()
+	found := l.modules.Value(l.resolver, file.File, func(r *imports.Resolver) parsed {
+		module, problems := l.Through(r).read(file)
+		return parsed{module, problems}
+	})
+	return found.module, found.problems
 }
 
 func (l *Loader) read(file imports.Module) (*Module, diag.List) {
@@ -58,7 +67,7 @@ type Scope struct {
 // which nothing imports, and ten thousand syntax trees would not fit in memory.
 func (l *Loader) Open(file imports.Module, options imports.Options) (*Scope, diag.List) {
 	read := l.read
-	if _, shared := l.modules.Load(file.File); shared {
+	if l.modules.Has(file.File) {
 		read = l.load
 	}
 	root, problems := read(file)

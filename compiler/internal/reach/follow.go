@@ -42,7 +42,7 @@ func (f *Finder) follow(from imports.Module, v value, how imports.Options) desti
 		return destination{ofNode: v.root}
 	}
 	key := importKey{keyOf(from, how), v.root, v.kind}
-	return once(&f.destinations, key, func() destination { return f.resolve(from, v, how) })
+	return f.destinations.Value(f.resolver, key, func(r *imports.Resolver) destination { return f.Through(r).resolve(from, v, how) })
 }
 
 type importKey struct {
@@ -123,14 +123,15 @@ func (f *Finder) isAlwaysThere(from, to imports.Module) bool {
 	case to.Package == from.Package:
 		return true
 	case from.Package == nil:
-		return !once(&f.platforms, to.Package, func() bool { return f.isForSomePlatforms(to.Package) })
+		return !f.platforms.Value(f.resolver, to.Package, func(r *imports.Resolver) bool { return isForSomePlatforms(r, to.Package) })
 	}
-	return slices.Contains(once(&f.needs, from.Package, func() []*imports.Package { return f.resolver.Needs(from.Package) }), to.Package)
+	needs := f.needs.Value(f.resolver, from.Package, func(r *imports.Resolver) []*imports.Package { return r.Needs(from.Package) })
+	return slices.Contains(needs, to.Package)
 }
 
-func (f *Finder) isForSomePlatforms(pkg *imports.Package) bool {
+func isForSomePlatforms(resolver *imports.Resolver, pkg *imports.Package) bool {
 	var manifest struct{ OS, CPU []string }
-	fsys, _ := f.resolver.FS()
+	fsys, _ := resolver.FS()
 	data, _ := fs.ReadFile(fsys, path.Join(pkg.Dir, "package.json"))
 	_ = json.Unmarshal(data, &manifest) // The resolver has read it, and a field of another type restricts nothing.
 	// One that lists the three main systems is there wherever routec runs.

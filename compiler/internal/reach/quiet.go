@@ -2,41 +2,65 @@ package reach
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 
 	"github.com/routec/routec/compiler/imports"
 	"github.com/routec/routec/compiler/internal/esm"
+	"github.com/routec/routec/compiler/internal/footprint"
 )
 
 // isQuiet reports whether a module and all that it imports plainly reach nothing, which spares parsing them.
 // First-party code that imports a package is not asked about further: Memory has the answer for the package.
 func (f *Finder) isQuiet(m imports.Module, how imports.Options) bool {
+	if known, ok := f.knownQuiet(keyOf(m, how)); ok {
+		return known
+	}
+	walker := f.Through(f.resolver.Apart())
 	seen := map[moduleKey]bool{}
+	var loud []moduleKey
 	var quiet func(imports.Module) bool
 	quiet = func(m imports.Module) bool {
 		key := keyOf(m, how)
-		if known, ok := f.quiet.Load(key); ok {
-			return known.(bool)
+		if known, ok := walker.knownQuiet(key); ok {
+			return known
 		}
 		if seen[key] {
 			return true
 		}
 		seen[key] = true
-		next, ok := f.quietImports(m, how)
+		next, ok := walker.quietImports(m, how)
 		for i := 0; ok && i < len(next); i++ {
 			ok = (m.Package != nil || next[i].Package == nil) && quiet(next[i])
 		}
 		if !ok {
-			f.quiet.Store(key, false)
+			loud = append(loud, key)
 		}
 		return ok
 	}
-	if !quiet(m) {
-		return false
+	found := verdict{quiet(m), walker.resolver.Log()}
+	decided := loud
+	if found.quiet {
+		decided = slices.Collect(maps.Keys(seen))
 	}
-	for key := range seen {
-		f.quiet.Store(key, true)
+	for _, key := range decided {
+		f.quiet.Store(key, found)
 	}
-	return true
+	f.resolver.Use(found.log)
+	return found.quiet
+}
+
+// A verdict says whether a module is quiet, and what was read to tell. Imports run in circles, so no Memo can hold it.
+type verdict struct {
+	quiet bool
+	log   *footprint.Log
+}
+
+func (f *Finder) knownQuiet(key moduleKey) (quiet, known bool) {
+	stored, known := f.quiet.Load(key)
+	found, _ := stored.(verdict)
+	f.resolver.Use(found.log)
+	return found.quiet, known
 }
 
 // quietImports lists the modules that one imports, unless it shows some sign of reach itself.

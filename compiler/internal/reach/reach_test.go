@@ -36,7 +36,7 @@ func find(t *testing.T, memory *Memory, archive string) []Use {
 	if scope == nil {
 		t.Fatal(problems)
 	}
-	return NewFinder(resolver, memory, resolver.Digest).Route(scope.Root, imports.Options{})
+	return NewFinder(resolver, memory, (*imports.Resolver).Digest).Route(scope.Root, imports.Options{})
 }
 
 // short gives words such as read, env:HOME and process@execa.

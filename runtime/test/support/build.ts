@@ -16,6 +16,9 @@ export function scratch(): string {
   return directory;
 }
 
+// Every routec that a test starts inherits this, and so keeps out of the user's build cache.
+process.env.ROUTEC_CACHE_DIR = scratch();
+
 /**
  * Builds a project, given relative to the repository, and gives its `dist`. That lies where no sources and
  * no node_modules are in reach, under a path with spaces.

@@ -18,6 +18,7 @@ import (
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/internal/artifact"
 	"github.com/routec/routec/compiler/internal/bazelrun"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/dev"
 	"github.com/routec/routec/compiler/internal/dev/relay"
 	"github.com/routec/routec/compiler/internal/dev/workbench"
@@ -31,6 +32,8 @@ type Options struct {
 	Dir string
 	// Bundle is set under Bazel, which then supplies generated files and npm packages.
 	Bundle *bazelrun.Bundle
+	// Store, if set, keeps work from one session or build to the next.
+	Store *cache.Store
 	// Target is the copy that MCP is served from, or empty for each server's default.
 	Target string
 	// Log hears what the project's programs print, possibly from several goroutines at once.
@@ -112,7 +115,7 @@ func checkProject(dir string) error {
 
 func open(s *Session, out string) (*Session, error) {
 	var err error
-	if s.loop, err = dev.Open(s.options.Bundle, s.options.Dir, out, artifact.CheckReplaceable); err != nil {
+	if s.loop, err = dev.Open(s.options.Bundle, s.options.Store, s.options.Dir, out, artifact.CheckReplaceable); err != nil {
 		_ = s.release() // The first error says more.
 		return nil, err
 	}

@@ -53,14 +53,14 @@ func (w *Watcher) FS() fs.FS {
 	return w.ledger
 }
 
-// Installed reports whether a path of FS lies in node_modules.
-func Installed(name string) bool {
+// installed reports whether a path of FS lies in node_modules.
+func installed(name string) bool {
 	return strings.Contains("/"+name+"/", "/node_modules/")
 }
 
 // Changed lists the first-party paths that have changed since they were read or last listed.
 func (w *Watcher) Changed() []string {
-	return w.ledger.changed(func(name string) bool { return !Installed(name) })
+	return w.ledger.changed(func(name string) bool { return !installed(name) })
 }
 
 // Wait blocks until something has changed, and lists the paths in FS. It gives nil when ctx ends.
@@ -119,7 +119,7 @@ func (w *Watcher) subscribe() {
 	w.ledger.mutex.Lock()
 	for q, found := range w.ledger.answers {
 		switch {
-		case Installed(q.name):
+		case installed(q.name):
 		case q.how == list:
 			dirs[path.Join("/", q.name)] = true
 		case q.how == stat && found.info != nil && !found.info.IsDir():

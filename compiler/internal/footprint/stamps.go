@@ -1,0 +1,98 @@
+package footprint
+
+import (
+	"encoding/binary"
+	"io/fs"
+	"maps"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// settling is how long ago a file must have changed for its times to vouch for it. Within one tick of a
+// file system's clock, which may be two seconds, it can change again and keep them.
+const settling = 2 * time.Second
+
+// Stamps spares reading files again, as git's index does: while their inode, size and times are the same,
+// so is a sum of them. No program can set the time of an inode's last change. A nil Stamps knows nothing.
+type Stamps struct {
+	mutex   sync.Mutex
+	earlier map[string]Stamped
+	used    map[string]Stamped
+	grown   bool
+}
+
+// Stamped is a sum, with the state of the files that it was taken from.
+type Stamped struct {
+	Stamp uint64
+	Sum   string
+}
+
+// NewStamps starts from what an earlier Changes gave, which may be nil.
+func NewStamps(earlier map[string]Stamped) *Stamps {
+	return &Stamps{earlier: earlier, used: map[string]Stamped{}}
+}
+
+// Changes gives the sums that are in use, or nil if none is new since it was last called.
+func (s *Stamps) Changes() map[string]Stamped {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.grown {
+		return nil
+	}
+	s.grown = false
+	return maps.Clone(s.used)
+}
+
+// Sum gives what compute does, which must depend only on the names and the content of files.
+// It keeps no sum that came with an error.
+func (s *Stamps) Sum(fsys fs.FS, key string, files []string, compute func() (string, error)) (string, error) {
+	if s == nil {
+		return compute()
+	}
+	stamp, settled := Stamp(fsys, files...)
+	if !settled {
+		return compute()
+	}
+	s.mutex.Lock()
+	known, ok := s.used[key]
+	if !ok {
+		known = s.earlier[key]
+	}
+	s.mutex.Unlock()
+	isNew := known.Stamp != stamp
+	if isNew {
+		sum, err := compute()
+		if err != nil {
+			return sum, err
+		}
+		known = Stamped{stamp, sum}
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.used[key], s.grown = known, s.grown || isNew
+	return known.Sum, nil
+}
+
+// Stamp covers the state of some files. It vouches for their content only if they are settled.
+func Stamp(fsys fs.FS, files ...string) (stamp uint64, settled bool) {
+	var state []byte
+	latest := time.Now().Add(-settling).UnixNano()
+	for _, name := range files {
+		info, err := fs.Stat(fsys, name)
+		if err != nil {
+			return 0, false
+		}
+		inode, onDisk := info.Sys().(*syscall.Stat_t)
+		if !onDisk || changeTime(inode) > latest {
+			return 0, false
+		}
+		state = append(append(state, name...), 0)
+		for _, field := range [...]int64{int64(inode.Ino), info.Size(), info.ModTime().UnixNano(), changeTime(inode)} {
+			state = binary.LittleEndian.AppendUint64(state, uint64(field))
+		}
+	}
+	return xxhash.Sum64(state), true
+}
