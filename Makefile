@@ -24,7 +24,7 @@ NODE_TEST := env -u NODE_EXTRA_CA_CERTS NODE_COMPILE_CACHE="$(CURDIR)/.cache/nod
 demo:
 	tools/demo
 
-test: lint typecheck test-go test-runtime test-hosts test-examples test-bazel test-release
+test: lint typecheck test-go test-runtime test-hosts test-examples test-bazel
 
 lint: $(PACKAGES)
 	@tools/provide golangci-lint buildifier
@@ -75,7 +75,7 @@ SQLITE := testdata/unbundled/node_modules/better-sqlite3/build/Release/better_sq
 $(SQLITE): | $(call installed,testdata/unbundled)
 	cd testdata/unbundled && CFLAGS=-O0 CXXFLAGS=-O0 npm_config_build_from_source=true npm rebuild better-sqlite3
 
-test-wide: $(PACKAGES) $(HOSTS) $(call installed,$(CORPORA)) $(SQLITE) routec
+test-wide: $(PACKAGES) $(HOSTS) $(call installed,$(CORPORA)) $(SQLITE) routec test-release
 	@tools/provide node24 chromium nginx skopeo umoci ip strace postgres
 	go test -tags hosts -count=1 ./compiler/internal/hosts/installed
 	$(NODE_TEST) 'runtime/test/wide/*.test.ts'

@@ -57,7 +57,8 @@ func (w *workspace) commandLine(command string, args []string) []string {
 	if command == "shutdown" || command == "clean" {
 		return slices.Concat(startup, []string{command}, args)
 	}
-	return slices.Concat(startup, []string{command, "--noshow_progress"}, w.flags, args)
+	// With paths as in the checkout's .bazelrc, every workspace has the same compiled Go.
+	return slices.Concat(startup, []string{command, "--noshow_progress", "--experimental_output_paths=strip"}, w.flags, args)
 }
 
 func (w *workspace) bazel(command string, args ...string) string {
