@@ -11,10 +11,13 @@ const (
 	CLIEntry = "bin"
 	// EveryEntry stands for each generated entry but the Apps.
 	EveryEntry = "*"
+	// ProgramEntries stands for each server, the CLI and each script, custom ones too.
+	ProgramEntries = "programs"
 	// SharedEntry stands for the server that hosts the shared runtime: see Tree.SharedServer.
 	SharedEntry = "shared"
-	// ServerEntries starts the name of each server's entry, and PageEntries that of each App's.
+	// ServerEntries starts the name of each server's entry, HookEntries that of each hook's, and PageEntries that of each App's.
 	ServerEntries = "mcp/"
+	HookEntries   = "hooks/"
 	PageEntries   = "apps/"
 )
 
@@ -25,7 +28,7 @@ func ServerEntry(server string) string {
 
 // HookEntry names the entry of an event's hook.
 func HookEntry(event string) string {
-	return "hooks/" + strings.ReplaceAll(event, "/", "-")
+	return HookEntries + strings.ReplaceAll(event, "/", "-")
 }
 
 // HookClient is the file that a host runs for a hook's entry. It loads the entry only if it must.
@@ -37,10 +40,10 @@ func HookClient(entry string) string {
 // An App's server has an entry too, even when no code goes into it.
 func Entries(route Route, config map[string]any) []string {
 	switch spec := route.Kind.Spec(); {
-	case spec.Ambient:
-		return []string{EveryEntry}
 	case spec.entries != nil:
 		return spec.entries(route, config)
+	case spec.Ambient:
+		return []string{EveryEntry}
 	}
 	return nil
 }

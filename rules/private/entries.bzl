@@ -1,11 +1,11 @@
 """Gives each entry's action its input files.
 
 The compiler decides which entries hold a route, and Gazelle copies that into `entries`. Bazel must know each
-action's inputs before any has run, so the two names that stand for other entries are expanded here. The graph
+action's inputs before any has run, so the three names that stand for other entries are expanded here. The graph
 stage checks the result against its own plans.
 """
 
-load(":kinds.gen.bzl", "CUSTOM_IDS", "EVERY_ENTRY", "PAGE_ENTRIES", "SERVER_ENTRIES", "SHARED_ENTRY")
+load(":kinds.gen.bzl", "CUSTOM_IDS", "EVERY_ENTRY", "HOOK_ENTRIES", "PAGE_ENTRIES", "PROGRAM_ENTRIES", "SERVER_ENTRIES", "SHARED_ENTRY")
 
 visibility("//rules/...")
 
@@ -37,6 +37,11 @@ def sources_by_entry(routes, extra):
 
     every = entries.pop(EVERY_ENTRY, [])
     shared = entries.pop(SHARED_ENTRY, [])
+    programs = entries.pop(PROGRAM_ENTRIES, [])
+    for name in entries:
+        if not is_page(name) and not name.startswith(HOOK_ENTRIES):
+            entries[name].extend(programs)
+
     generated = [name for name in sorted(entries) if name not in custom and not is_page(name)]
     for name in generated:
         entries[name].extend(every)

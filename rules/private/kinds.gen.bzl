@@ -5,8 +5,10 @@
 visibility("//rules/...")
 
 EVERY_ENTRY = "*"
+PROGRAM_ENTRIES = "programs"
 SHARED_ENTRY = "shared"
 SERVER_ENTRIES = "mcp/"
+HOOK_ENTRIES = "hooks/"
 PAGE_ENTRIES = "apps/"
 
 # How the id starts of a route that replaces a generated entry.

@@ -141,7 +141,7 @@ declare module 'agent-bundle/config' {
     exclude?: readonly string[];
     /** Conventions to turn on: `commands`, `agents`. Without it, the files in those folders are not routes. */
     enable?: readonly ('commands' | 'agents')[];
-    /** Conventions to turn off: `mcp`, `auth`, `middleware`, `state`, `tools`, `resources`, `prompts`, `apps`, `cli`, `scripts`, `events`, `providers`, `skills`. */
+    /** Conventions to turn off: `mcp`, `auth`, `middleware`, `state`, `instrumentation`, `tools`, `resources`, `prompts`, `apps`, `cli`, `scripts`, `events`, `providers`, `skills`. */
     disable?: readonly string[];
     /** Config keys for every route whose kind has them. A route's own value wins, and objects merge one level deep. */
     defaults?: ToolConfig & ResourceConfig & AppConfig & CliConfig & Readonly<Record<string, unknown>>;

@@ -75,7 +75,17 @@ declare module 'agent-bundle' {
     /** Aborts when the process shuts down. */
     readonly signal: AbortSignal;
   }
+
+  /** What the default export of `+instrumentation.ts` receives. */
+  export interface InstrumentationContext {
+    /** The plugin's name and version, from the root config. */
+    readonly name: string;
+    readonly version: string;
+    /** What the process runs: `mcp/<server>`, `bin` or `scripts/<name>`. */
+    readonly entry: string;
+  }
 }
 
+type InstrumentationContext = import('agent-bundle').InstrumentationContext;
 type AgentProviderContext = import('agent-bundle').AgentProviderContext;
 type AgentProcessProviderContext = import('agent-bundle').AgentProcessProviderContext;

@@ -52,7 +52,7 @@ func Again(project *imports.Resolver, plan graph.Plan, memory *link.Memory) (Res
 func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *link.Memory) (Result, diag.List) {
 	locations := &locations{project: project, forked: plan.Forked}
 	packages := newUnbundler(project, plan)
-	linked, problems := packages.link(link.Request{
+	linked, problems := packages.link(withHandler(link.Request{
 		Source:    source,
 		EntryPath: entryPath,
 		Memory:    memory,
@@ -64,7 +64,7 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *
 			return locations.rewrite(m, patch.ForNode(project, m, src))
 		},
 		Tune: func(options *api.BuildOptions) { tuneForNode(options, plan) },
-	}, func(request link.Request) (link.Result, diag.List) { return linkTracked(project, plan, request) })
+	}, plan), func(request link.Request) (link.Result, diag.List) { return linkTracked(project, plan, request) })
 	if problems.HasErrors() {
 		return Result{}, problems
 	}
@@ -75,6 +75,7 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *
 	explainRebuilds(result.Files)
 	var materialProblems diag.List
 	result.Materials, materialProblems = materialsOf(project, linked)
+	addHandlerTypes(plan, result)
 	problems = slices.Concat(problems, materialProblems, packages.ship(&result))
 	return result, append(problems, locations.ship(linked, result)...)
 }

@@ -20,7 +20,7 @@ var loadedAfter = map[graph.Surface]map[string][]string{
 	graph.MCP: {
 		"serve/main.ts":  {"serve/options.ts", "serve/ready.ts"},
 		"serve/ready.ts": {"mcp/server.ts", "shared/owner.ts"},
-		"mcp/server.ts":  append([]string{"hook/run.ts", "hook/observe.ts", "serve/handover.ts", "serve/http.ts"}, withinRequests...),
+		"mcp/server.ts":  append([]string{"hook/run.ts", "hook/observe.ts", "serve/handover.ts", "serve/http.ts", "serve/mount.ts"}, withinRequests...),
 	},
 	graph.Hook: {
 		"hook/main.ts":       {"hook/standalone.ts"},

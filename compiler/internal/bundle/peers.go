@@ -41,8 +41,8 @@ var oldest = map[string]version{
 // oldestWithFlight overrides oldest where JSX is rendered on the server, and not only in an App.
 var oldestWithFlight = map[string]version{"react": {19, 0, 0}, "react-dom": {19, 0, 0}}
 
-// oldestWithTasks is the first server SDK that has the tasks extension.
-var oldestWithTasks = version{2, 6, 0}
+// oldestForServices is the first server SDK that has the tasks extension, and makes spans.
+var oldestForServices = version{2, 6, 0}
 
 // checkPeers names, all at once, the packages that the plans' generated code needs and the project lacks
 // or has too old. An optional package may be missing.
@@ -61,8 +61,8 @@ func checkPeers(project *imports.Resolver, plans []graph.Plan, optional ...strin
 		if !higher || !slices.Contains(required, flightPeer) {
 			least = oldest[name]
 		}
-		if hasTasks && name == "@modelcontextprotocol/server" {
-			least = oldestWithTasks
+		if (hasTasks || slices.Contains(required, convention.TracingAPI)) && name == "@modelcontextprotocol/server" {
+			least = oldestForServices
 		}
 		switch installed, err := project.Package(imports.Module{}, name); {
 		case errors.Is(err, fs.ErrNotExist):

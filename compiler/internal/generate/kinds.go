@@ -82,13 +82,16 @@ func starlarkKinds() string {
 visibility("//rules/...")
 
 EVERY_ENTRY = %q
+PROGRAM_ENTRIES = %q
 SHARED_ENTRY = %q
 SERVER_ENTRIES = %q
+HOOK_ENTRIES = %q
 PAGE_ENTRIES = %q
 
 # How the id starts of a route that replaces a generated entry.
 CUSTOM_IDS = (%s)
-`, convention.EveryEntry, convention.SharedEntry, convention.ServerEntries, convention.PageEntries, strings.Join(custom, " "))
+`, convention.EveryEntry, convention.ProgramEntries, convention.SharedEntry,
+		convention.ServerEntries, convention.HookEntries, convention.PageEntries, strings.Join(custom, " "))
 }
 
 func kindsTable() string {

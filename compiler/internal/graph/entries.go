@@ -48,7 +48,7 @@ func (g *Graph) Entries() []*Entry {
 		entries[name].Routes = append(entries[name].Routes, routes...)
 	}
 	shared := g.SharedServer()
-	var everywhere []*Route
+	var everywhere, inPrograms []*Route
 	for i := range g.Routes {
 		route := &g.Routes[i]
 		if route.Kind.Spec().Browser && route.ServerID != "" {
@@ -58,6 +58,8 @@ func (g *Graph) Entries() []*Entry {
 			switch {
 			case name == convention.EveryEntry:
 				everywhere = append(everywhere, route)
+			case name == convention.ProgramEntries:
+				inPrograms = append(inPrograms, route)
 			case name != convention.SharedEntry:
 				add(name, route)
 			case shared != "":
@@ -73,6 +75,9 @@ func (g *Graph) Entries() []*Entry {
 	for _, entry := range entries {
 		if entry.Surface != App && !entry.Custom() {
 			entry.Routes = append(entry.Routes, neededBy(entry.Routes, everywhere)...)
+		}
+		if entry.Surface != App && entry.Surface != Hook {
+			entry.Routes = append(entry.Routes, inPrograms...)
 		}
 		slices.SortFunc(entry.Routes, func(a, b *Route) int { return cmp.Compare(a.ID, b.ID) })
 	}

@@ -15,6 +15,8 @@ type Plan struct {
 	Surface Surface `json:"surface"`
 	File    string  `json:"file"`
 	Custom  bool    `json:"custom,omitempty"`
+	// Handler says that a server also gets its HandlerFiles.
+	Handler bool `json:"handler,omitempty"`
 	// Routes is the entry's slice of the contract.
 	Routes []PlannedRoute `json:"routes"`
 	// JSX and Zod say whether any of its routes needs React's renderer, or zod to check a schema.
@@ -55,6 +57,7 @@ func (b *builder) plans(forked []string) []Plan {
 		plan.Forked = forked
 		plans = append(plans, plan)
 	}
+	b.addHandlers(plans)
 	return plans
 }
 
@@ -87,6 +90,9 @@ func (b *builder) plan(entry *Entry) Plan {
 	}
 	if plan.JSX {
 		plan.Peers = slices.Concat(plan.Peers, convention.JSXPeers)
+	}
+	if slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Kind == convention.Instrumentation }) {
+		plan.add(convention.Tracing)
 	}
 	if !plan.Custom {
 		hasState := slices.ContainsFunc(entry.Routes, func(route *Route) bool { return route.Kind == convention.State })

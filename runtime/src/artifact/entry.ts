@@ -42,6 +42,8 @@ export interface Entry extends Converters {
   /** Present in a server that has a task, the second only with `store: 'postgres'`. See mcp/tasks/open.ts. */
   tasks?(): Promise<unknown>;
   storedTasks?(): Promise<unknown>;
+  /** Present when the project has +instrumentation.ts. Its argument is the entry's artifact. */
+  instrumentation?(): Promise<{ instrument(artifact: object): Promise<void> }>;
   /** Present when some route has JSX. */
   render?(): Promise<{ render(element: unknown, options: RenderOptions): Promise<AgentDocument> }>;
 }

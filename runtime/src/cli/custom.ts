@@ -2,7 +2,7 @@
 
 import type { Entry } from '../artifact/entry.ts';
 import { loadRoute } from '../artifact/load.ts';
-import { openArtifact } from '../node/open.ts';
+import { instrument, openArtifact } from '../node/open.ts';
 import { sealPlugin } from '../node/seal.ts';
 import { mapStderr } from '../node/stdout.ts';
 import { describeFault } from '../request/fault.ts';
@@ -14,6 +14,9 @@ export async function start(entry: Entry): Promise<void> {
   try {
     const artifact = openArtifact(entry);
     sealPlugin(artifact);
+    // Its work may go on after `main` has returned.
+    process.once('beforeExit', artifact.close);
+    await instrument(artifact);
     const { module } = await loadRoute(artifact, 'entry:cli');
     const code = await (module.main as (argv: string[]) => unknown)(process.argv.slice(2));
     if (typeof code === 'number') {

@@ -1,6 +1,8 @@
 // A server as a function from a Request to a Response. Any HTTP server can be put in front of it.
 
+import type { AgentActor } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
+import { authInfoOf } from './actor.ts';
 import { gateOf } from './auth.ts';
 import { endpointOf } from './endpoint.ts';
 import type { Service } from './service.ts';
@@ -8,7 +10,8 @@ import type { Service } from './service.ts';
 export interface Handler {
   /** Whether a token or an `auth.ts` decides who may call. */
   readonly isGuarded: boolean;
-  fetch(request: Request): Promise<Response>;
+  /** A given actor was admitted by the server around this one, and does not pass the gate. */
+  fetch(request: Request, actor?: AgentActor): Promise<Response>;
   /** Ends the open streams. The calls in flight are answered with an error, and aborted. */
   close(): Promise<void>;
 }
@@ -16,6 +19,8 @@ export interface Handler {
 export interface HandlerOptions {
   /** Keeps no sessions for clients of the handshake revisions. */
   readonly stateless: boolean;
+  /** The endpoint is wherever a request arrives, and not only at /mcp. */
+  readonly anyPath?: boolean;
   onerror(error: Error): void;
 }
 
@@ -28,13 +33,16 @@ export async function handlerOf(
   const endpoint = endpointOf(service, options.stateless, options.onerror);
   return {
     isGuarded: gate !== undefined,
-    async fetch(request) {
+    async fetch(request, actor) {
       // Before the path is looked at, so that auth.ts can also answer OAuth's /.well-known requests.
-      const { response, authInfo } = (await gate?.(request)) ?? {};
+      const { response, authInfo } = actor
+        ? { authInfo: authInfoOf(actor) }
+        : ((await gate?.(request)) ?? {});
       if (response) {
         return response;
       }
-      if (!/^\/mcp\/?$/.test(new URL(request.url).pathname)) {
+      const { pathname } = new URL(request.url);
+      if (options.anyPath ? pathname.includes('/.well-known/') : !/^\/mcp\/?$/.test(pathname)) {
         return Response.json({ error: 'Not found. The MCP endpoint is /mcp.' }, { status: 404 });
       }
       return endpoint.fetch(request, authInfo);

@@ -4,6 +4,7 @@
 import { McpServer, type Server, type ServerEvent } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import { wireName } from '../artifact/name.ts';
+import { telemetryOf } from '../request/telemetry.ts';
 import { clusterOf } from '../state/cluster.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
 import { challengerOf } from './challenge.ts';
@@ -56,6 +57,7 @@ export function serviceOf(
       const product = new McpServer(catalog.serverInfo, {
         requestState: { verify: codec.verify },
         extensions: tasks && [tasks.extension(connection)],
+        openTelemetry: telemetryOf(artifact) !== undefined,
       });
       const { server } = product;
       const served: Served = { ...shared, server, connection, tasks };

@@ -32,3 +32,8 @@ export function equip(artifact: Artifact, injection?: Injection): void {
   adviseOn(artifact.root);
   plug(artifact, featuresOf(artifact, machine, injection));
 }
+
+/** Runs the project's +instrumentation.ts, if the entry has it. No route may load before this has resolved. */
+export async function instrument(artifact: Artifact): Promise<void> {
+  await (await artifact.entry.instrumentation?.())?.instrument(artifact);
+}

@@ -1,7 +1,7 @@
 // Makes one provider's value, and disposes of it.
 
 import type { Artifact } from '../artifact/artifact.ts';
-import type { RouteContract } from '../artifact/entry.ts';
+import type { RouteContract, RouteModule } from '../artifact/entry.ts';
 import { loadRoute } from '../artifact/load.ts';
 import { messageOf, RequestError } from '../error/error.ts';
 import { reportFault } from '../request/fault.ts';
@@ -50,10 +50,15 @@ async function make(artifact: Artifact, { id, source }: RouteContract, context: 
       cause,
     });
   }
-  return { value, dispose: async () => module.dispose && dispose(id, module.dispose as Dispose, value) };
+  return { value, dispose: () => disposeOf(id, module, value) };
 }
 
-async function dispose(id: string, exported: Dispose, value: unknown): Promise<void> {
+/** Calls a module's `dispose`, if it has one. It never rejects. */
+export async function disposeOf(id: string, module: RouteModule, value: unknown): Promise<void> {
+  const exported = module.dispose as Dispose | undefined;
+  if (!exported) {
+    return;
+  }
   const lifetime = startLifetime('it', undefined, longestDisposeMs);
   try {
     await lifetime.race(exported(value));

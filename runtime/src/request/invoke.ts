@@ -12,6 +12,7 @@ import { failedDocument, mapError } from './failure.ts';
 import { checkScopes } from './granted.ts';
 import { unwatchedLifetime } from './lifetime.ts';
 import type { Run, RunMiddleware, Step } from './run.ts';
+import { telemetryOf } from './telemetry.ts';
 import {
   callRoute,
   checkInputLate,
@@ -40,7 +41,11 @@ const inRequest: readonly Step[] = [
  * Runs a route, inside its middleware. It never rejects: a failure is a document whose status is `error`, and
  * `errorOf` gives its code. That is `route-failed` for a throw; docs/results.md lists the others.
  */
-export async function invoke(artifact: Artifact, call: Call): Promise<AgentDocument> {
+export function invoke(artifact: Artifact, call: Call): Promise<AgentDocument> {
+  return telemetryOf(artifact)?.route(call, (traced) => answer(artifact, traced)) ?? answer(artifact, call);
+}
+
+async function answer(artifact: Artifact, call: Call): Promise<AgentDocument> {
   try {
     return await runPipeline(artifact, call, hasMiddleware(artifact, call) ? runWrapped : runUnwrapped);
   } catch (error) {

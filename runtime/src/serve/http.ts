@@ -13,15 +13,15 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Artifact } from '../artifact/artifact.ts';
 import { messageOf, RequestError } from '../error/error.ts';
-import { handlerOf } from '../mcp/handler.ts';
 import type { Service } from '../mcp/service.ts';
 import { launcher } from '../node/launcher.ts';
+import { checkStoreIsChosen } from '../state/cluster.ts';
 import type { HttpOptions } from './options.ts';
+import { probesOf } from './probes.ts';
+import { drain, isCall, tracedHandlerOf, warningsOf } from './serving.ts';
 
-const longestWarning = 300;
-const pollMs = 20;
-/** How long the errors of the calls that were cut may take to be written. */
-const lastWordsMs = 1000;
+/** The part of a drain in which a server that is probed goes on taking requests. */
+const unreadyShare = 0.2;
 /** Longer than the 60 s after which common load balancers drop an idle connection, so that they go first. */
 const keepAliveTimeout = 65_000;
 
@@ -33,23 +33,28 @@ export async function serveHttp(
   stopped: Promise<void>,
 ): Promise<void> {
   const { name } = artifact.entry;
-  const onerror = (error: Error) => console.error(`${name}: ${error.message.slice(0, longestWarning)}`);
-  const handler = await handlerOf(artifact, service, { stateless: options.stateless, onerror });
-  const handle = toNodeHandler(handler, { onerror });
+  const onerror = warningsOf(name);
+  const handler = await tracedHandlerOf(artifact, service, { stateless: options.stateless, onerror });
+  const handle = toNodeHandler({ fetch: (request) => handler.fetch(request) }, { onerror });
   const allowed = [...localhostAllowedHostnames(), urlHost(options.host), ...options.allowedHosts];
   const calls = new Set<ServerResponse>();
-  let draining = false;
+  const probes = probesOf(artifact);
 
   const server = createServer({ keepAliveTimeout }, (request, response) => {
     // A probe comes with the container's own address as its Host, and no credentials.
-    if (request.url?.split('?')[0] === '/healthz') {
-      return reply(response, draining ? 503 : 200, { status: draining ? 'draining' : 'ok' });
+    const probed = probes.answer(request.url?.split('?')[0] ?? '');
+    if (probed) {
+      return probed.then(({ code, body }) => reply(response, code, body));
+    }
+    if (probes.phase !== 'serving') {
+      // The client's next request then finds another replica.
+      response.setHeader('connection', 'close');
     }
     const refusal = refusalOf(request, allowed);
     if (refusal) {
       return reply(response, 403, { jsonrpc: '2.0', error: { code: -32000, message: refusal }, id: null });
     }
-    if (request.method === 'POST' && request.headers['mcp-method'] !== 'subscriptions/listen') {
+    if (isCall(request.method, request.headers['mcp-method'])) {
       calls.add(response);
       response.on('close', () => calls.delete(response));
     } else {
@@ -58,38 +63,38 @@ export async function serveHttp(
     return handle(request, response);
   });
 
-  const { address, port } = await listen(server, options, handler.isGuarded);
+  const { address, port } = await listen(server, options, artifact, handler.isGuarded);
   console.error(`${name}: listening on http://${urlHost(address)}:${port}/mcp`);
 
   await stopped;
-  draining = true;
-  server.close();
-  await emptied(calls, options.drainMs);
-  if (calls.size > 0) {
-    console.error(`${name}: aborting ${calls.size} unfinished request(s)`);
+  const { drainMs, unreadyMs = probes.isWatched ? drainMs * unreadyShare : 0 } = options;
+  if (unreadyMs > 0) {
+    probes.phase = 'unready';
+    console.error(`${name}: /readyz now fails, and the port closes in ${unreadyMs / 1000} s`);
+    await delay(unreadyMs);
   }
-  await handler.close();
-  await delay(pollMs);
-  await emptied(calls, lastWordsMs);
+  probes.phase = 'draining';
+  server.close();
+  await drain({ name, service, handler, calls }, Math.max(drainMs - unreadyMs, 0));
   server.closeAllConnections();
 }
 
-async function emptied(calls: ReadonlySet<unknown>, patienceMs: number): Promise<void> {
-  const deadline = Date.now() + patienceMs;
-  while (calls.size > 0 && Date.now() < deadline) {
-    await delay(pollMs);
-  }
-}
-
-async function listen(server: Server, options: HttpOptions, isGuarded: boolean): Promise<AddressInfo> {
+async function listen(
+  server: Server,
+  options: HttpOptions,
+  artifact: Artifact,
+  isGuarded: boolean,
+): Promise<AddressInfo> {
   const { host, port } = options;
   try {
     const { address } = await lookup(host);
-    if (!isGuarded && !options.allowUnauthenticated && !/^(127\.|::1$)/.test(address)) {
+    const beyondLoopback = !/^(127\.|::1$)/.test(address);
+    if (!isGuarded && !options.allowUnauthenticated && beyondLoopback) {
       throw new Error(
         'other machines could call every tool. Add an auth.ts, set ROUTEC_HTTP_TOKEN, or pass --allow-unauthenticated',
       );
     }
+    checkStoreIsChosen(artifact, beyondLoopback);
     await once(server.listen(port, address), 'listening');
   } catch (error) {
     throw new RequestError('cannot-listen', `cannot listen on ${urlHost(host)}:${port}: ${messageOf(error)}`);

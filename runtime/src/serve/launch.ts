@@ -8,6 +8,7 @@ import { readArtifact } from '../node/artifact.ts';
 import { cacheCompiledCode } from '../node/compile-cache.ts';
 import { launcher } from '../node/launcher.ts';
 import { claimStdout, mapStderr } from '../node/stdout.ts';
+import { missingEnvironment } from './settings.ts';
 import { serveStdio } from './stdio.ts';
 
 export interface Startup {
@@ -36,7 +37,11 @@ async function serve(entry: Entry, prepare: Prepare): Promise<void> {
   const argv = process.argv.slice(2);
   const artifact = readArtifact(entry);
   const http = argv.length > 0 ? (await import('./options.ts')).readOptions(artifact, argv) : undefined;
-  requireEnvironment(artifact);
+  const missing = missingEnvironment(artifact);
+  if (missing) {
+    console.error(missing);
+    process.exit(1);
+  }
   let readying: Promise<void> | undefined;
   const ready = () => {
     readying ??= import('./ready.ts').then(({ ready }) => ready(artifact, http ? 'http' : 'stdio'));
@@ -63,21 +68,16 @@ async function serve(entry: Entry, prepare: Prepare): Promise<void> {
       const service = await load();
       await (await import('./http.ts')).serveHttp(artifact, service, http, stopped);
     } else {
-      await serveStdio({ name: entry.name, opening: startup.opening, load }, claimStdout(), stopped);
+      // What the opening answers would have no span.
+      const opening = entry.instrumentation ? undefined : startup.opening;
+      await serveStdio({ name: entry.name, opening, load }, claimStdout(), stopped);
     }
   } finally {
-    setTimeout(() => process.exit(), closeMs).unref();
+    // The flush comes last, and has as long again.
+    setTimeout(() => process.exit(), entry.instrumentation ? 2 * closeMs : closeMs).unref();
     await artifact.close();
   }
   setTimeout(() => process.exit(), lingerMs).unref();
-}
-
-function requireEnvironment({ entry, table }: Artifact): void {
-  const missing = table.server?.requiredEnv?.filter((name) => !process.env[name]) ?? [];
-  if (missing.length > 0) {
-    console.error(`${entry.name}: set ${missing.join(', ')} in the server's environment (see requiredEnv)`);
-    process.exit(1);
-  }
 }
 
 /** A promise or a timer that one route left behind must not end every other caller's work. */

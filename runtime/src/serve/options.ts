@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import type { Artifact } from '../artifact/artifact.ts';
+import { defaultDrainSeconds } from './settings.ts';
 
 export interface HttpOptions {
   host: string;
@@ -11,6 +12,7 @@ export interface HttpOptions {
   allowUnauthenticated: boolean;
   stateless: boolean;
   drainMs: number;
+  unreadyMs?: number;
 }
 
 const flags = {
@@ -19,10 +21,9 @@ const flags = {
   'allow-unauthenticated': { type: 'boolean' },
   stateless: { type: 'boolean' },
   'drain-seconds': { type: 'string' },
+  'unready-seconds': { type: 'string' },
   help: { type: 'boolean', short: 'h' },
 } as const;
-
-const defaultDrainSeconds = 25;
 
 const help = `Serves MCP over stdio, or over Streamable HTTP at /mcp.
 
@@ -30,7 +31,9 @@ const help = `Serves MCP over stdio, or over Streamable HTTP at /mcp.
   --allowed-host NAME      also accept this name in Host and Origin; may be repeated
   --allow-unauthenticated  listen beyond loopback with no auth.ts and no ROUTEC_HTTP_TOKEN
   --stateless              keep no sessions for clients of the handshake revisions
-  --drain-seconds N        how long calls may finish after SIGTERM (default ${defaultDrainSeconds})`;
+  --drain-seconds N        how long calls may finish after SIGTERM (default ${defaultDrainSeconds})
+  --unready-seconds N      how much of that time /readyz fails while requests are still taken
+                           (default a fifth, or 0 if nobody has asked /readyz)`;
 
 /** The options for HTTP, or nothing for stdio. It exits on `--help` and on wrong usage. */
 export function readOptions({ entry: { name }, table }: Artifact, argv: string[]): HttpOptions | undefined {
@@ -61,18 +64,23 @@ function httpOptions(args: string[]): HttpOptions {
   if (!address || Number(address.port) > 65535) {
     throw new Error(`--http takes [HOST:]PORT, such as 3000 or 0.0.0.0:3000, not "${values.http}"`);
   }
-  const drain = values['drain-seconds'] ?? String(defaultDrainSeconds);
-  if (!/^\d{1,6}(\.\d+)?$/.test(drain)) {
-    throw new Error(`--drain-seconds takes a number of seconds, not "${drain}"`);
-  }
+  const unready = values['unready-seconds'];
   return {
     host: address.v6 ?? address.host ?? '127.0.0.1',
     port: Number(address.port),
     allowedHosts: (values['allowed-host'] ?? []).map(hostnameOf),
     allowUnauthenticated: values['allow-unauthenticated'] ?? false,
     stateless: values.stateless ?? false,
-    drainMs: Number(drain) * 1000,
+    drainMs: millisecondsOf('drain', values['drain-seconds'] ?? String(defaultDrainSeconds)),
+    unreadyMs: unready === undefined ? undefined : millisecondsOf('unready', unready),
   };
+}
+
+function millisecondsOf(flag: string, seconds: string): number {
+  if (!/^\d{1,6}(\.\d+)?$/.test(seconds)) {
+    throw new Error(`--${flag}-seconds takes a number of seconds, not "${seconds}"`);
+  }
+  return Number(seconds) * 1000;
 }
 
 /** People give a name, a name and port, or a whole origin. Only the name is compared. */

@@ -3,12 +3,12 @@
 import type { Artifact } from '../artifact/artifact.ts';
 import { leavePlugin } from '../node/directory.ts';
 import { divertDescriptors } from '../node/divert.ts';
-import { equip } from '../node/open.ts';
+import { equip, instrument } from '../node/open.ts';
 import { sealPlugin } from '../node/seal.ts';
 
 export { describeFault } from '../request/fault.ts';
 
-export function ready(artifact: Artifact, transport: 'stdio' | 'http'): void {
+export async function ready(artifact: Artifact, transport: 'stdio' | 'http'): Promise<void> {
   equip(artifact);
   if (transport === 'stdio') {
     // The protocol stream and the plugin's directory are put out of a route's way.
@@ -16,4 +16,5 @@ export function ready(artifact: Artifact, transport: 'stdio' | 'http'): void {
     leavePlugin(artifact);
     sealPlugin(artifact);
   }
+  await instrument(artifact);
 }

@@ -2,6 +2,7 @@
 
 import type { Artifact } from '../artifact/artifact.ts';
 import { messageOf } from '../error/error.ts';
+import { instrument } from '../node/open.ts';
 import { sealPlugin } from '../node/seal.ts';
 import { mapStderr } from '../node/stdout.ts';
 import { describeFault } from '../request/fault.ts';
@@ -52,7 +53,9 @@ export async function runProcess(
   try {
     const artifact = open();
     sealPlugin(artifact);
-    const code = await work(artifact, controller.signal).finally(artifact.close);
+    const code = await instrument(artifact)
+      .then(() => work(artifact, controller.signal))
+      .finally(artifact.close);
     await Promise.all(writers.map((write) => new Promise((flushed) => write('', flushed))));
     if (!controller.signal.aborted) {
       // An open socket or timer must not keep a finished command alive.

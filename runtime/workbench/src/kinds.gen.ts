@@ -1,6 +1,6 @@
 // Written by `make generate` from the descriptors in Go. Do not edit.
 
-export type Kind = 'tool' | 'resource' | 'prompt' | 'app' | 'auth' | 'entry' | 'view' | 'cli' | 'script' | 'event-route' | 'middleware' | 'provider' | 'state' | 'skill' | 'command' | 'agent';
+export type Kind = 'tool' | 'resource' | 'prompt' | 'app' | 'auth' | 'entry' | 'view' | 'cli' | 'script' | 'event-route' | 'middleware' | 'provider' | 'state' | 'instrumentation' | 'skill' | 'command' | 'agent';
 
 interface Presentation {
   one: string;
@@ -25,6 +25,7 @@ export const kinds: Record<Kind, Presentation> = {
   'middleware': { one: 'Middleware', many: 'Middleware', color: 'muted', icon: 'M5 2.5H2.5v11H5M11 2.5h2.5v11H11M6 8h4' },
   'provider': { one: 'Provider', many: 'Providers', color: 'muted', icon: 'M6 2v3M10 2v3M4 5h8v2.5a4 4 0 0 1-8 0zM8 11.5V14' },
   'state': { one: 'State', many: 'State', color: 'muted', icon: 'M3 4c0-2.7 10-2.7 10 0s-10 2.7-10 0v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0' },
+  'instrumentation': { one: 'Instrumentation', many: 'Instrumentation', color: 'muted', icon: 'M2 4h8M4.5 8h9M7 12h4' },
   'skill': { one: 'Skill', many: 'Skills', color: 'blue', icon: 'M8 4.5Q5.5 2.5 2 3v9q3.5-.5 6 1.5 2.5-2 6-1.5V3q-3.5-.5-6 1.5v9' },
   'command': { one: 'Slash command', many: 'Slash commands', color: 'teal', icon: 'M2.5 2.5h11v11h-11zM9.5 5l-3 6' },
   'agent': { one: 'Subagent', many: 'Subagents', color: 'pink', icon: 'M5.5 5a2.5 2.5 0 1 0 5 0 2.5 2.5 0 0 0-5 0M3 14c0-5.5 10-5.5 10 0' },

@@ -1,0 +1,3 @@
+export const config = { runtime: 'standalone', providers: [] } satisfies EventConfig;
+
+export default () => 'Welcome.';
