@@ -22,6 +22,18 @@ export function quitOnClosedPipe(quit: () => void): void {
   });
 }
 
+/** What it prints as it starts, such as a library's banner, is no part of the command's output. */
+async function instrumentQuietly(artifact: Artifact): Promise<void> {
+  const { stdout, stderr } = process;
+  const { write } = stdout;
+  stdout.write = stderr.write.bind(stderr);
+  try {
+    await instrument(artifact);
+  } finally {
+    stdout.write = write;
+  }
+}
+
 export async function runProcess(
   open: () => Artifact,
   work: (artifact: Artifact, signal: AbortSignal) => Promise<number>,
@@ -53,7 +65,7 @@ export async function runProcess(
   try {
     const artifact = open();
     sealPlugin(artifact);
-    const code = await instrument(artifact)
+    const code = await instrumentQuietly(artifact)
       .then(() => work(artifact, controller.signal))
       .finally(artifact.close);
     await Promise.all(writers.map((write) => new Promise((flushed) => write('', flushed))));
