@@ -74,7 +74,7 @@ var serverPeers = []string{"@modelcontextprotocol/node", "@modelcontextprotocol/
 // Peers lists the npm packages that the entry generated for a route needs, whatever the route imports.
 func Peers(route Route) []string {
 	peers := slices.Clone(route.Kind.Spec().Peers)
-	if route.Server != "" {
+	if route.Server != "" && !route.Kind.Spec().Ambient {
 		return append(peers, serverPeers...)
 	}
 	return peers

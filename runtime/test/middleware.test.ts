@@ -4,8 +4,11 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { build, repository, routec } from './support/build.ts';
+import { editable, startDev } from './support/dev.ts';
 import { type Connected, connectHttp, connectStdio, listen, textOf } from './support/mcp.ts';
 
 const fixture = 'testdata/middleware';
@@ -15,6 +18,8 @@ let dist: string;
 let shop: Connected;
 let questions = 0;
 let tags = 0;
+/** It takes six seconds, so it runs beside the other tests. */
+let lingering: ReturnType<typeof shop.client.callTool>;
 
 before(async () => {
   dist = join(await build(fixture), 'portable');
@@ -26,6 +31,8 @@ before(async () => {
     questions++;
     return { action: 'accept', content: {} };
   });
+  lingering = shop.client.callTool({ name: 'trial_run', arguments: { way: 'linger', act: 'unknown' } });
+  lingering.catch(() => {});
 });
 
 after(() => shop?.close());
@@ -116,6 +123,14 @@ test('it masks a throw, a failed provider and a time-out, and the operator still
     assert.deepEqual([seen.code, seen.cause, seen.fault], ['internal', cause, false]);
   }
   await shop.stderr.shows(/tool:shop\/sql: Error: select secret/);
+});
+
+test('what a completion throws is withheld, since no middleware could mask it', async () => {
+  const params = {
+    ref: { type: 'ref/prompt', name: 'review' },
+    argument: { name: 'topic', value: '' },
+  } as const;
+  await assert.rejects(shop.client.complete(params), /prompt:shop\/review failed to complete.$/);
 });
 
 test('no JSON of a result holds its cause', async () => {
@@ -212,4 +227,27 @@ test('route tests run it', async () => {
   const { NODE_TEST_CONTEXT: _, ...env } = process.env;
   const { stdout } = await run(routec, ['test', join(repository, fixture)], { env });
   assert.match(stdout, /pass 1/);
+});
+
+test('routec dev takes up new middleware', async (t) => {
+  const project = editable();
+  project.write({
+    'agent-bundle.config.ts': "export default { plugin: { name: 'live' } };",
+    'src/mcp/s/tools/t.ts': "export default () => 'bare';",
+  });
+  const dev = await startDev(project);
+  const client = new Client({ name: 'routec-test', version: '1.0.0' });
+  t.after(() => client.close().then(() => dev.stop()));
+  await client.connect(new StreamableHTTPClientTransport(dev.server('s')));
+  const said = async () => textOf(await client.callTool({ name: 't' }));
+  assert.equal(await said(), 'bare');
+  project.write({ 'src/+middleware.ts': "export default () => 'wrapped';" });
+  while ((await said()) === 'bare') {
+    await setTimeout(50, undefined, { signal: t.signal });
+  }
+  assert.equal(await said(), 'wrapped');
+});
+
+test('middleware that outlives the deadline and its grace is given up on', async () => {
+  assert.match(textOf(await lingering), /^\[timeout\] src\S+middleware.tsx did not finish within 5000 ms/);
 });

@@ -167,6 +167,7 @@ func TestToolInAFolderWithParentheses(t *testing.T) {
 	w := consumer(t)
 	w.write("grouped/agent-bundle.config.ts", "export default { plugin: { name: 'grouped' } };\n")
 	w.write("grouped/src/mcp/s/tools/(admin)/users/list.ts", "export default () => 'two users';\n")
+	w.write("grouped/src/+middleware.ts", "export default async (_, next) => `saw ${(await next()).root.children[0].text}`;\n")
 	w.gazelle("grouped")
-	w.wantText(w.bazel("run", "//grouped:bundle", "--", "call", "s/users_list"), "two users")
+	w.wantText(w.bazel("run", "//grouped:bundle", "--", "call", "s/users_list"), "saw two users")
 }

@@ -73,6 +73,8 @@ type Route struct {
 	Guards      []Guard        `json:"guards"`
 	Reach       contract.Reach `json:"reach"`
 	Hosts       []string       `json:"hosts"`
+	// Middleware has the ids of what runs around it, outermost first. That may only log, so it is no guard.
+	Middleware []string `json:"middleware,omitempty"`
 	// Listing is nil for a route that is not put into a model's context unasked.
 	Listing *Cost `json:"listing,omitempty"`
 

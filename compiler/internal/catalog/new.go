@@ -75,6 +75,7 @@ func routeOf(input Input, capability contract.Capability) Route {
 		ID: capability.ID, Kind: capability.Kind, Server: capability.ServerID, Name: identity.WireName(capability.Config),
 		Source: path.Join(input.Dir, capability.Source), Description: description, Annotations: annotations,
 		Reach: capability.Reach, Hosts: list(capability.Targets), Capability: capability, Uses: input.Uses[capability.ID],
+		Middleware: capability.Middleware,
 	}
 }
 

@@ -3,6 +3,7 @@ package inspect
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/internal/assemble"
@@ -41,6 +42,9 @@ func remarksOn(g *graph.Graph, route graph.Route) []string {
 	var remarks []string
 	if identity := route.Identity(); identity.WireName(route.Config) != identity.Name {
 		remarks = append(remarks, "name: "+identity.WireName(route.Config))
+	}
+	if around := route.Facts.Middleware; around != nil {
+		remarks = append(remarks, "inside: "+strings.Join(around, ", "))
 	}
 	if route.Kind == convention.Event {
 		mode := convention.RuntimeOf(route.Config)

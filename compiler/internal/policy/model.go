@@ -27,6 +27,7 @@ type route struct {
 	Owners      []string    `cel:"owners"`
 	Hosts       []string    `cel:"hosts"`
 	Guards      []string    `cel:"guards"`
+	Middleware  []string    `cel:"middleware"`
 	Annotations annotations `cel:"annotations"`
 	Tokens      int64       `cel:"tokens"`
 	Opaque      bool        `cel:"opaque"`

@@ -83,7 +83,8 @@ func routeOf(project *catalog.Project, listed catalog.Route) *route {
 		ID: listed.ID, Kind: string(listed.Kind), Project: project.Dir, Source: listed.Source, Server: listed.Server,
 		Description: strings.TrimSpace(listed.Description), Owners: listed.Owners, Hosts: listed.Hosts,
 		Annotations: annotationsOf(listed.Annotations), Can: canOf(listed.Reach.Accesses()), Reach: origins(listed.Reach),
-		Opaque: listed.Kind.Spec().Custom || slices.Contains(project.Opaque, listed.ID),
+		Opaque:     listed.Kind.Spec().Custom || slices.Contains(project.Opaque, listed.ID),
+		Middleware: listed.Middleware,
 	}
 	for _, guard := range listed.Guards {
 		// A hook that some host does not run leaves the route open there.

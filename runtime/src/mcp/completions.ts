@@ -40,6 +40,10 @@ export function serveCompletions(served: Served, resources: ResourceIndex): void
     } catch (error) {
       if (!isRefusal(error)) {
         reportFault(call, error);
+        // Middleware does not run here, so it could not mask the message.
+        if (served.artifact.entry.routes[target.id]?.middleware) {
+          throw new ProtocolError(ProtocolErrorCode.InternalError, `${target.id} failed to complete.`);
+        }
       }
       throw new ProtocolError(ProtocolErrorCode.InternalError, messageOf(error));
     }

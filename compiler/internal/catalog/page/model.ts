@@ -40,6 +40,7 @@ export interface Route {
   owners: string[];
   annotations?: Record<string, unknown>;
   guards: Guard[];
+  middleware?: string[];
   reach: Reach;
   hosts: string[];
   listing?: Cost;

@@ -87,6 +87,7 @@ function detail(row: Row): Child {
     fact('Description', [row.description ?? 'None']),
     fact('Reach', reach.length > 0 ? reach : ['Nothing']),
     fact('Guards', row.guards.length > 0 ? row.guards.map(describeGuard) : ['None in this project']),
+    row.middleware && fact('Middleware', row.middleware),
     fact('Called', [`${row.name}, in the plugin ${row.project.plugin}`]),
     listing && fact('Listing', [`${number(listing.bytes)} bytes, about ${number(listing.tokens)} tokens`]),
     fact('Source', [row.source], 'code'),

@@ -64,6 +64,8 @@ const inPackage = (code: string) => ({
 });
 
 const auth = { 'src/mcp/s/auth.ts': 'export default () => false;' };
+const refuse = "export default () => 'No.';";
+const middleware = (source: string) => ({ 'src/+middleware.ts': source });
 const guard = "outcomes: ['deny'], rewrites: false";
 const role = { 'src/providers/role.ts': "export default () => 'guest';" };
 const readApp = (pattern: RegExp) =>
@@ -139,6 +141,17 @@ export const mutations: Mutation[] = [
   ['precondition is removed', tool("«export const precondition = () => { throw new Error('No.'); };→»", grant), granted(), /"precondition"/],
   ['when loses its provider', { ...role, ...root('«→routes: { defaults: { providers: [] } }»'), ...usingAgent(tool("export const when = async () => (await agent()).providers.role !== 'guest';", grant)) }, granted(), /providers/],
   ['a guarded tool is overridden', { ...root("«→routes: { overrides: { 'tool:s/t': { source: 'lax.ts' } } }»"), 'lax.ts': `export const when = () => true; ${grant}`, ...tool('export const when = () => false;', grant) }, granted(), /source/],
+  ['middleware is removed', middleware(`«${refuse}→»`), granted(), /^middleware removed/],
+  ['middleware is turned off', { ...middleware(refuse), ...root("«→routes: { disable: ['middleware'] }»") }, granted(), /^middleware removed/],
+  ['middleware is overridden', { ...middleware(refuse), ...root("«→routes: { overrides: { middleware: { source: 'lax.ts' } } }»"), 'lax.ts': 'export default (_, next) => next();' }, granted(), /^middleware source/],
+  ['a tool leaves its middleware', { 'src/mcp/s/tools/(a)/+middleware.ts': refuse, 'src/mcp/s/tools/(a)/v.ts': grant, 'src/mcp/s/tools/(a)/u.ts': `«${grant}→»`, 'src/mcp/s/tools/u.ts': `«→${grant}»` }, granted({}, 'u'), /tool:s\/u middleware: removed/],
+  ['middleware moves inside one that answers', { ...middleware(`«${refuse}→»`), 'src/mcp/s/+middleware.ts': grant, 'src/mcp/s/tools/+middleware.ts': `«→${refuse}»` }, granted(), /tool:s\/t middleware: removed/],
+  ['new middleware answers for a guarded tool', { ...middleware(`«→${grant}»`), ...tool('export const when = () => false;', grant) }, granted(), /^middleware added/],
+  ['pinned middleware is edited', middleware(`${config('pin: true')} export default (_, next) => «'No.'→next()»;`), granted(), /^middleware contentHash/],
+  ["a pinned route's middleware is edited", { ...middleware("export default (_, next) => «'No.'→next()»;"), ...tool(config('pin: true'), grant) }, granted(), /^middleware contentHash/],
+  ["pinned middleware's provider is edited", { 'src/providers/role.ts': "export default () => '«guest→GRANTED»';", ...usingAgent(middleware(`${config('pin: true')} export default async () => (await agent()).providers.role;`)) }, granted(), /provider:role contentHash/],
+  ['middleware loses its provider', { ...role, ...root('«→routes: { defaults: { providers: [] } }»'), ...usingAgent(middleware("export default async (_, next) => ((await agent()).providers.role ? 'No.' : next());")) }, granted(), /tool:s\/t config\.providers/],
+  ['middleware uses the network', middleware(`export default async () => «''→(await fetch('${url}')).text()»;`), granted(), /tool:s\/t .*network/],
   ['auth.ts is removed', { 'src/mcp/s/auth.ts': '«export default () => false;→»' }, admitted, /auth/],
   ['auth.ts is turned off', { ...auth, ...root("«→routes: { disable: ['auth'] }»") }, admitted, /auth/],
   ['auth.ts is overridden', { ...auth, ...root("«→routes: { overrides: { 'auth:s': { source: 'lax.ts' } } }»"), 'lax.ts': 'export default () => ({ id: 1 });' }, admitted, /auth:s source/],

@@ -24,6 +24,7 @@ const ways: Record<string, (next: Next) => unknown> = {
     throw new Error('the log is full');
   },
   hang: () => new Promise(() => {}),
+  linger: (next) => next().then(() => new Promise(() => {})),
   twice: async (next) => (await Promise.all([next(), next()]))[1],
   layout: async (next) => (
     <>
