@@ -18,7 +18,7 @@ let dist: string;
 let shop: Connected;
 let questions = 0;
 let tags = 0;
-/** It takes six seconds, so it runs beside the other tests. */
+/** It takes five seconds, so it runs beside the other tests. */
 let lingering: ReturnType<typeof shop.client.callTool>;
 
 before(async () => {
@@ -31,7 +31,9 @@ before(async () => {
     questions++;
     return { action: 'accept', content: {} };
   });
-  lingering = shop.client.callTool({ name: 'trial_run', arguments: { way: 'linger', act: 'unknown' } });
+  // So that no short deadline has to cover the loading of middleware.
+  await trial('pass');
+  lingering = shop.client.callTool({ name: 'trial_slow', arguments: { way: 'linger' } });
   lingering.catch(() => {});
 });
 
@@ -68,7 +70,7 @@ test('next() shows every outcome, with its code and cause', async () => {
     ['plain', { act: 'throw' }, 'route-failed', /select secret/, true],
     ['plain', { act: 'known' }, 'known', /known/],
     ['plain', { act: 'wrong' }, 'invalid-result', undefined, true],
-    ['plain', { act: 'hang' }, 'timeout', undefined, true],
+    ['trial_slow', { way: 'pass' }, 'timeout', undefined, true],
     ['broken', {}, 'load-failed', /JSON/, true],
   ];
   for (const [name, input, code, cause, fault = false] of outcomes) {
@@ -83,7 +85,11 @@ test('next() shows every outcome, with its code and cause', async () => {
 
 test('it sees a call that the client cancels', async () => {
   const params = { name: 'plain', arguments: { act: 'hang', tag: 'given-up' } };
-  await assert.rejects(shop.client.callTool(params, { signal: AbortSignal.timeout(100) }));
+  const caller = new AbortController();
+  const calling = shop.client.callTool(params, { signal: caller.signal });
+  await shop.stderr.shows(/hanging/);
+  caller.abort();
+  await assert.rejects(calling);
   assert.equal((await audited('given-up')).code, 'cancelled');
 });
 
@@ -183,7 +189,7 @@ test('middleware that throws, returns nothing or hangs fails the call, and the o
     (await trial('nothing')).text,
     /^\[middleware-failed\].*trial\/\+middleware.tsx.*returned nothing/,
   );
-  assert.equal((await trial('hang')).seen.code, 'timeout');
+  assert.equal((await call('trial_slow', { way: 'hang' })).seen.code, 'timeout');
 });
 
 test('the route runs once at most, and not after its call', async () => {

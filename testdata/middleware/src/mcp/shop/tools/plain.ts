@@ -3,7 +3,6 @@ import { z } from 'zod';
 
 export const inputSchema = z.object({ act: z.string(), tag: z.string().optional() });
 export const resultSchema = z.object({ ok: z.boolean() });
-export const config = { timeoutMs: 1000 } satisfies ToolConfig;
 export const precondition = ({ input }: ToolRouteProps<typeof inputSchema>) =>
   input.act !== 'refuse' || 'Not now.';
 export const mapError = (error: Error) =>
@@ -14,6 +13,7 @@ export default async function plain({ input: { act } }: ToolRouteProps<typeof in
     throw new Error(act === 'known' ? act : 'select secret');
   }
   if (act === 'hang') {
+    console.error('hanging');
     await new Promise(() => {});
   }
   if (act === 'ask') {

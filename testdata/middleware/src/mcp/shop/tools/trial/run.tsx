@@ -1,7 +1,7 @@
 import { Agent, agent } from '@agent-bundle/runtime';
 import { z } from 'zod';
 
-export const config = { providers: [], timeoutMs: 1000 } satisfies ToolConfig;
+export const config = { providers: [] } satisfies ToolConfig;
 export const inputSchema = z.object({ way: z.string(), act: z.enum(['throw', 'wait', 'ask']).optional() });
 // Checked twice, it would give 10,000.
 export const resultSchema = z.object({
