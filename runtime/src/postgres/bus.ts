@@ -135,11 +135,17 @@ export class PostgresBus implements Bus {
       this.#hasNews = true;
       this.#wake();
     };
-    // After an error, the next query fails.
-    client.on('notification', wake).on('error', wake);
+    let failure: Error | undefined;
+    client.on('notification', wake).on('error', (error) => {
+      failure ??= error;
+      wake();
+    });
     await client.connect();
     await client.query(`LISTEN ${schema}`);
     while (!this.#isClosed) {
+      if (failure) {
+        throw failure;
+      }
       this.#hasNews = false;
       const { rows } = await client.query<Row>(
         `SELECT position, sender, topic, json FROM ${schema}.messages WHERE position > $1 ORDER BY position`,
