@@ -32,6 +32,7 @@ var oldest = map[string]version{
 	"@modelcontextprotocol/node":     {2, 1, 0}, // the first to limit an HTTP body
 	clientPeer:                       {2, 0, 0},
 	"@modelcontextprotocol/ext-apps": {2, 0, 0}, // the first on version 2 of the SDK
+	"pg":                             {8, 11, 0},
 	"react":                          {18, 0, 0},
 	"react-dom":                      {18, 0, 0},
 	flightPeer:                       {19, 1, 0},

@@ -11,11 +11,6 @@ const { ROUTEC_TRIAL: trial = '', ROUTEC_DEV_KEY: key } = process.env;
 delete process.env.ROUTEC_DEV_KEY;
 process.execArgv = process.execArgv.filter((flag) => flag !== `--import=${import.meta.url}`);
 
-// One developer's server needs no warning that it has no replicas.
-if (key !== undefined) {
-  process.env.ROUTEC_STORE ||= 'local';
-}
-
 const inTrial: Launcher = {
   // A trial counts as a build of its own, so it never meets a host's processes.
   onTable(table) {
