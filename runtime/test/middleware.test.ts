@@ -105,7 +105,7 @@ test('it tells a round that asks from the call that finishes', async () => {
   assert.equal(questions, asked);
 });
 
-test('it wraps resources and prompts, and knows the actor over HTTP', async (t) => {
+test('it wraps resources and prompts, and over HTTP knows the actor and sees a refusal by scope', async (t) => {
   const server = await listen(join(dist, 'mcp/shop.mjs'));
   t.after(server.close);
   const remote = await connectHttp(server, { headers: { 'x-user': 'ada' } });
@@ -115,6 +115,8 @@ test('it wraps resources and prompts, and knows the actor over HTTP', async (t) 
   const { actor, input } = await audited('resource:shop/order', remote);
   assert.deepEqual({ actor, input }, { actor: 'ada', input: { uri: 'orders://7', id: '7' } });
   assert.equal((await audited('prompt:shop/review', remote)).status, 'success');
+  await assert.rejects(remote.client.callTool({ name: 'scoped' }));
+  assert.equal((await audited('tool:shop/scoped', remote)).code, 'insufficient-scope');
 });
 
 test('it masks a throw, a failed provider and a time-out, and the operator still learns of them', async () => {

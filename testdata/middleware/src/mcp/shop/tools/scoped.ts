@@ -1,0 +1,2 @@
+export const config = { scopes: ['orders:write'] } satisfies ToolConfig;
+export default () => 'never';
