@@ -157,10 +157,11 @@ func Parse(data []byte) (*Statement, error) {
 	return s, nil
 }
 
-var (
-	sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
-	leadingUps    = regexp.MustCompile(`^(\.\./)+`)
-)
+var leadingUps = regexp.MustCompile(`^(\.\./)+`)
+
+func isSHA256(text string) bool {
+	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
+}
 
 func (s *Statement) validate() error {
 	if len(s.Outputs) == 0 {
@@ -176,7 +177,7 @@ func (s *Statement) validate() error {
 			return fmt.Errorf("the output path %q is not a plain path inside the artifact", out.Path)
 		case seen[out.Path]:
 			return fmt.Errorf("the output %q is listed twice", out.Path)
-		case !sha256Pattern.MatchString(out.SHA256):
+		case !isSHA256(out.SHA256):
 			return fmt.Errorf("the output %q has no SHA-256", out.Path)
 		}
 		seen[out.Path] = true
@@ -185,7 +186,7 @@ func (s *Statement) validate() error {
 		if !isInside(leadingUps.ReplaceAllString(source.Path, "")) {
 			return fmt.Errorf("the source path %q is not a plain path from the project", source.Path)
 		}
-		if !sha256Pattern.MatchString(source.SHA256) {
+		if !isSHA256(source.SHA256) {
 			return fmt.Errorf("the source %q has no SHA-256", source.Path)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
 	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/hosts"
 	"github.com/routec/routec/compiler/internal/output"
@@ -18,6 +19,7 @@ const codeUnshippable diag.Code = "unshippable-file"
 
 // target is one host's directory while it is being made.
 type target struct {
+	cache    *cache.Results
 	graph    *graph.Graph
 	host     *hosts.Host
 	entries  []*graph.Entry // those that the host gets
@@ -30,7 +32,13 @@ type target struct {
 
 // Target makes one host's directory. project needs to hold only the routes that ship as files, and the root config's `files`.
 func Target(project *imports.Resolver, g *graph.Graph, host string, bundles []bundle.Result) (output.Tree, diag.List) {
+	return Again(nil, project, g, host, bundles)
+}
+
+// Again is Target, but it takes from kept the parts of tables that have not changed.
+func Again(kept *cache.Results, project *imports.Resolver, g *graph.Graph, host string, bundles []bundle.Result) (output.Tree, diag.List) {
 	t := newTarget(g, host)
+	t.cache = kept
 	t.addBundles(bundles)
 	t.addTables()
 	t.addManifests()
@@ -56,7 +64,8 @@ func newTarget(g *graph.Graph, host string) *target {
 
 func (t *target) addManifests() {
 	for name, manifest := range t.host.Manifests(t.plugin()) {
-		t.addJSON(name, manifest, output.JSON)
+		data, err := output.JSON(manifest)
+		t.addEncoded(name, data, err)
 	}
 }
 
@@ -132,8 +141,7 @@ func (t *target) addShipped(project *imports.Resolver) {
 	}
 }
 
-func (t *target) addJSON(name string, value any, encode func(any) ([]byte, error)) {
-	data, err := encode(value)
+func (t *target) addEncoded(name string, data []byte, err error) {
 	if err != nil {
 		t.problems = append(t.problems, diag.Errorf(codeUnshippable, diag.Span{}, "cannot write %s: %v", name, err))
 	}

@@ -1,14 +1,14 @@
 package assemble
 
 import (
-	"encoding/json"
-
 	"github.com/routec/routec/compiler/convention"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/contract"
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/hosts"
 	"github.com/routec/routec/compiler/internal/listing"
+	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/internal/version"
 	"github.com/routec/routec/compiler/static"
 )
@@ -65,26 +65,36 @@ func (t *target) addTables() {
 	}
 	for _, entry := range t.entries {
 		if entry.Surface != graph.App {
-			t.addJSON("tables/"+entry.Name+".json", t.tableOf(entry, common), json.Marshal)
+			data, err := t.tableOf(entry, common)
+			t.addEncoded("tables/"+entry.Name+".json", data, err)
 		}
 	}
 }
 
-func (t *target) tableOf(entry *graph.Entry, own table) table {
+func (t *target) tableOf(entry *graph.Entry, own table) ([]byte, error) {
 	if entry.Surface == graph.MCP {
 		server := t.graph.Server(entry.Server)
 		own.Server = &tableServer{Name: server.ID, RequiredEnv: server.RequiredEnv, Args: server.Args}
 	}
 	own.Events = t.hooksOf(entry)
-	own.Routes = []tableRoute{}
+	rows := make([]tableRoute, 0, len(entry.Routes))
 	for _, route := range entry.Routes {
 		if t.ships(route) {
-			row := tableRoute{Capability: t.graph.Capability(route)}
-			if entry.Surface == graph.MCP && route.Kind == convention.Tool {
-				row.Listed = listing.Of(route.InputSchema, route.OutputSchema)
-			}
-			own.Routes = append(own.Routes, row)
+			rows = append(rows, tableRoute{Capability: t.graph.Capability(route)})
 		}
 	}
-	return own
+	// An edit changes the build's identity in every table, but only one run of their routes.
+	parts, err := cache.Runs(t.cache, "table of "+entry.Name, rows, func(row *tableRoute) string { return row.ID }, func(run []tableRoute) ([]byte, error) {
+		for i, row := range run {
+			if entry.Surface == graph.MCP && row.Kind == convention.Tool {
+				run[i].Listed = listing.Of(row.InputSchema, row.OutputSchema)
+			}
+		}
+		return output.Compact.Part(run)
+	})
+	if err != nil {
+		return nil, err
+	}
+	own.Routes = output.StandIn(rows)
+	return output.Compact.Join(own, own.Routes, parts)
 }

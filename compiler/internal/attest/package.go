@@ -93,6 +93,6 @@ func Package(files output.Tree, p Packaging) error {
 	}
 	delete(files, name)
 	addSBOM(files, bill)
-	_, err = addStatement(files, statement, inputs)
+	_, err = addStatement(files, files.Digests(), statement, inputs)
 	return err
 }

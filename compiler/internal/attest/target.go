@@ -7,6 +7,7 @@ import (
 
 	"github.com/routec/routec/compiler/internal/assemble"
 	"github.com/routec/routec/compiler/internal/bundle"
+	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/internal/sbom"
@@ -32,12 +33,30 @@ func Target(files output.Tree, g *graph.Graph, host string, bundles []bundle.Res
 	statement := newStatement(anyBuilder, g, shipped.Packages)
 	statement.Scope, statement.Targets = provenance.Target, []string{host}
 	layout, _ := bundle.NewLayout(bundles, g.ShippedFiles()) // Assembly has reported any problem.
-	inTarget, err := addStatement(files, statement, packagesByFile(g, own, shipped, layout.Materials()))
+	inTarget, err := addStatement(files, digestsOf(files, own), statement, packagesByFile(g, own, shipped, layout.Materials()))
 	sums := make(map[string]string, len(inTarget))
 	for name, sum := range inTarget {
 		sums[host+"/"+name] = sum
 	}
 	return sums, err
+}
+
+// digestsOf hashes only the files that are not, in the very same memory, those that a bundle has sums of.
+func digestsOf(files output.Tree, bundles []bundle.Result) map[string]string {
+	sums := make(map[string]string, len(files))
+	for _, bundled := range bundles {
+		for name, sum := range bundled.Sums {
+			if made, laid := bundled.Files[name].Data, files[name].Data; len(made) > 0 && len(made) == len(laid) && &made[0] == &laid[0] {
+				sums[name] = sum
+			}
+		}
+	}
+	for name, file := range files {
+		if sums[name] == "" {
+			sums[name] = digest.Bytes(file.Data)
+		}
+	}
+	return sums
 }
 
 // packagesByFile gives the URLs of the packages in each file, by which a package of fewer files lists fewer.
@@ -60,9 +79,8 @@ func addSBOM(files output.Tree, bill []byte) {
 	files[name] = output.File{Data: bill}
 }
 
-// addStatement lists the files in the statement, and then makes it one of them. It gives the SHA-256 of each.
-func addStatement(files output.Tree, statement *provenance.Statement, inputs map[string][]string) (map[string]string, error) {
-	sums := files.Digests()
+// addStatement lists the files in the statement, and then makes it one of them. It gives sums, the SHA-256 of each, with its own.
+func addStatement(files output.Tree, sums map[string]string, statement *provenance.Statement, inputs map[string][]string) (map[string]string, error) {
 	statement.Outputs = nil
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		statement.Outputs = append(statement.Outputs, provenance.Output{Path: name, SHA256: sums[name], Inputs: inputs[name]})

@@ -84,7 +84,7 @@ func (p *Project) draft(r *imports.Resolver) (*graph.Draft, diag.List) {
 	}
 	analyses := p.analyzeAll(r, tree.Routes)
 	p.report("graph", 0, 1)
-	draft, graphProblems := graph.Join(graph.Input{Project: r, Config: config, Tree: tree, Analyses: analyses})
+	draft, graphProblems := graph.Join(graph.Input{Project: r, Config: config, Tree: tree, Analyses: analyses, Cache: p.Cache.kept()})
 	if problems = append(problems, graphProblems...); problems.HasErrors() {
 		return nil, problems
 	}
@@ -133,7 +133,7 @@ func (p *Project) Finish(graphed *graph.Result, bundles []bundle.Result) (*Resul
 	var problems diag.List
 	for i, host := range graphed.Graph.Targets {
 		p.report("assemble", i, len(graphed.Graph.Targets))
-		target, found := assemble.Target(p.Resolver, graphed.Graph, host, bundles)
+		target, found := assemble.Again(p.Cache.kept(), p.Resolver, graphed.Graph, host, bundles)
 		if problems = append(problems, found...); found.HasErrors() {
 			continue
 		}

@@ -24,7 +24,7 @@ type Cache struct {
 	project  string
 	stamps   *footprint.Stamps
 	results  *cache.Results
-	analyses *analyses
+	analyses analyses
 	engines  *analyze.Engines
 	reach    *reachStore
 	saving   sync.Mutex
@@ -56,7 +56,9 @@ func (c *Cache) Save() {
 	var saving sync.WaitGroup
 	defer saving.Wait()
 	saving.Go(c.results.Save)
-	c.analyses.save(c.store)
+	for i := range c.analyses {
+		c.analyses[i].save(c.store)
+	}
 	c.reach.save()
 	if stamps := c.stamps.Changes(); stamps != nil {
 		c.store.Put(cache.KeyOf("stamps", c.project), stamps)
@@ -89,6 +91,13 @@ func (c *Cache) look(r *imports.Resolver) *imports.Resolver {
 	}
 	c.results.NextBuild()
 	return r.Recording(c.stamps)
+}
+
+func (c *Cache) kept() *cache.Results {
+	if c == nil {
+		return nil
+	}
+	return c.results
 }
 
 // bundled is what is kept of an entry, beside its files.

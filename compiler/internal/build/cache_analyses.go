@@ -3,6 +3,9 @@ package build
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/imports"
@@ -13,15 +16,24 @@ import (
 	"github.com/routec/routec/compiler/parallel"
 )
 
-// analyses holds a project's latest. They are stored as one value, since they share most of their logs,
-// and a file for each would cost a cold build more than it saves the next.
-type analyses struct {
+// shardCount is the number of values that a project's analyses are stored in. A file for each analysis would slow a
+// cold build, and one for all would be written whole after every edit.
+const shardCount = 16
+
+// analyses holds a project's latest.
+type analyses [shardCount]shard
+
+type shard struct {
 	key     cache.Key
 	records map[string]*record // by route id
 	// packages logs what any of them read of npm packages' modules. An engine loads one once for many routes,
 	// so they all depend on it.
 	packages *footprint.Log
 	unsaved  bool
+}
+
+func (a *analyses) shardOf(id string) *shard {
+	return &a[xxhash.Sum64String(id)%shardCount]
 }
 
 type record struct {
@@ -33,7 +45,7 @@ type record struct {
 	encoded  []byte
 }
 
-type storedAnalyses struct {
+type storedShard struct {
 	Facts    footprint.Table
 	Packages int
 	Records  []storedRecord
@@ -51,7 +63,7 @@ func (c *Cache) Sources(routeID string) []output.Digest {
 }
 
 func (a *analyses) of(id string) *analyze.Analysis {
-	if found := a.records[id]; found != nil && found.analysis != nil {
+	if found := a.shardOf(id).records[id]; found != nil && found.analysis != nil {
 		return found.analysis
 	}
 	return &analyze.Analysis{}
@@ -66,24 +78,40 @@ func (p *Project) analyzeAll(r *imports.Resolver, routes []convention.Route) []a
 		p.analyzeEach(analyzer, routes, func(i int, route convention.Route) { results[i] = analyzer.Route(route) })
 		return results
 	}
-	c.loadAnalyses(r, cache.KeyOf("analyses", c.project, p.SkipReach))
+	c.loadAnalyses(r, p.SkipReach)
 	records := make([]*record, len(routes))
-	parallel.Each(routes, func(i int, route convention.Route) { records[i] = c.analyses.holding(r, route) })
+	parallel.Each(routes, func(i int, route convention.Route) { records[i] = c.analyses.shardOf(route.ID).holding(r, route) })
+	for i := range c.analyses {
+		c.analyses[i].records = map[string]*record{}
+	}
 	var missing []convention.Route
-	kept := map[string]*record{}
 	for i, route := range routes {
-		if kept[route.ID] = records[i]; records[i] == nil {
+		if c.analyses.shardOf(route.ID).records[route.ID] = records[i]; records[i] == nil {
 			missing = append(missing, route)
 		}
 	}
-	for i, made := range p.analyzeLogged(r, missing) {
-		kept[missing[i].ID], c.analyses.unsaved = made, c.analyses.unsaved || made.log != nil
-	}
-	c.analyses.records = kept
+	c.analyses.add(p.analyzeLogged(r, missing))
 	for i, route := range routes {
-		results[i] = *kept[route.ID].analysis
+		results[i] = *c.analyses.of(route.ID)
 	}
 	return results
+}
+
+// add takes in new records, with the log of the packages that they read.
+func (a *analyses) add(records []*record, packages *footprint.Log) {
+	grown := map[*shard]bool{}
+	for _, made := range records {
+		s := a.shardOf(made.route.ID)
+		if s.records[made.route.ID] = made; made.route.Kind.Spec().Form == convention.Module {
+			grown[s] = true
+		}
+	}
+	for s := range grown {
+		both := &footprint.Log{}
+		both.Use(s.packages)
+		both.Use(packages)
+		s.packages, s.unsaved = both.Flat(), true
+	}
 }
 
 func (p *Project) analyzeEach(analyzer *analyze.Analyzer, routes []convention.Route, step func(int, convention.Route)) {
@@ -92,7 +120,7 @@ func (p *Project) analyzeEach(analyzer *analyze.Analyzer, routes []convention.Ro
 	each(p, "analyze", routes, step)
 }
 
-func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) []*record {
+func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) ([]*record, *footprint.Log) {
 	c, records, packages := p.Cache, make([]*record, len(routes)), &footprint.Log{}
 	if c.engines == nil {
 		c.engines = analyze.NewEngines()
@@ -109,14 +137,13 @@ func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) 
 			records[i].encoded, _ = analysis.MarshalJSON() // The graph reports what JSON cannot hold.
 		}
 	})
-	packages.Use(c.analyses.packages)
-	c.analyses.packages = packages.Flat()
+	packages = packages.Flat()
 	// Reach is kept under a package's digest, which is wrong if an install was running.
-	steady := c.reach.settle(func() bool { return r.Recording(c.stamps).Holds(c.analyses.packages) })
+	steady := c.reach.settle(func() bool { return r.Recording(c.stamps).Holds(packages) })
 	if !steady || !c.Watching {
 		c.dropEngines()
 	}
-	return records
+	return records, packages
 }
 
 func (c *Cache) dropEngines() {
@@ -127,27 +154,40 @@ func (c *Cache) dropEngines() {
 }
 
 // loadAnalyses leaves in c.analyses only those whose packages are as they were.
-func (c *Cache) loadAnalyses(r *imports.Resolver, key cache.Key) {
-	if c.analyses == nil || c.analyses.key != key {
-		c.analyses.save(c.store)
-		c.analyses = &analyses{key: key, records: map[string]*record{}}
-		if found := (storedAnalyses{}); c.store.Get(key, &found) {
-			logs := found.Facts.Logs()
-			c.analyses.packages = logs[found.Packages]
-			for _, one := range found.Records {
-				c.analyses.records[one.Route.ID] = &record{route: one.Route, log: logs[one.Log], encoded: one.Analysis}
-			}
+func (c *Cache) loadAnalyses(r *imports.Resolver, skipReach bool) {
+	var changed atomic.Bool
+	parallel.Each(c.analyses[:], func(i int, _ shard) {
+		s := &c.analyses[i]
+		if key := cache.KeyOf("analyses", c.project, skipReach, i); s.key != key {
+			s.save(c.store)
+			*s = loadShard(c.store, key)
 		}
-	}
-	if !r.Holds(c.analyses.packages) {
-		c.analyses = &analyses{key: key}
+		if s.packages != nil && !r.Holds(s.packages) {
+			*s = shard{key: s.key}
+			changed.Store(true)
+		}
+	})
+	// They may remember that a package would not load.
+	if changed.Load() {
 		c.dropEngines()
 	}
 }
 
+func loadShard(store *cache.Store, key cache.Key) shard {
+	s := shard{key: key, records: map[string]*record{}}
+	if found := (storedShard{}); store.Get(key, &found) {
+		logs := found.Facts.Logs()
+		s.packages = logs[found.Packages]
+		for _, one := range found.Records {
+			s.records[one.Route.ID] = &record{route: one.Route, log: logs[one.Log], encoded: one.Analysis}
+		}
+	}
+	return s
+}
+
 // holding gives a route's record if it is still right, and otherwise nil.
-func (a *analyses) holding(r *imports.Resolver, route convention.Route) *record {
-	found := a.records[route.ID]
+func (s *shard) holding(r *imports.Resolver, route convention.Route) *record {
+	found := s.records[route.ID]
 	if found == nil || found.route != route || !r.Holds(found.log) {
 		return nil
 	}
@@ -161,17 +201,17 @@ func (a *analyses) holding(r *imports.Resolver, route convention.Route) *record 
 	return found
 }
 
-func (a *analyses) save(store *cache.Store) {
-	if a == nil || !a.unsaved || store == nil {
+func (s *shard) save(store *cache.Store) {
+	if !s.unsaved {
 		return
 	}
-	a.unsaved = false
-	var all storedAnalyses
-	all.Packages = all.Facts.Add(a.packages)
-	for _, id := range slices.Sorted(maps.Keys(a.records)) {
-		if one := a.records[id]; one.encoded != nil {
+	s.unsaved = false
+	var all storedShard
+	all.Packages = all.Facts.Add(s.packages)
+	for _, id := range slices.Sorted(maps.Keys(s.records)) {
+		if one := s.records[id]; one.encoded != nil {
 			all.Records = append(all.Records, storedRecord{one.route, all.Facts.Add(one.log), one.encoded})
 		}
 	}
-	store.Put(a.key, all)
+	store.Put(s.key, all)
 }

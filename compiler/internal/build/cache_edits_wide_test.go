@@ -46,6 +46,9 @@ func TestCachedBuildEqualsColdAfterManyRandomEdits(t *testing.T) {
 			if seed%2 == 0 {
 				p = newEditedProject(t, withServer())
 			}
+			p.watching = NewCache(nil)
+			p.watching.Watching = true
+			defer p.watching.Close()
 			p.check("nothing", true)
 			for range 3 {
 				// A file's times vouch for it only after two seconds, so some edits are left to get that old.

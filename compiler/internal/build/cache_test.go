@@ -1,6 +1,8 @@
 package build
 
 import (
+	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -9,7 +11,9 @@ import (
 	"testing"
 
 	"github.com/routec/routec/compiler/internal/cache"
+	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/fixture"
+	"github.com/routec/routec/compiler/internal/output"
 )
 
 // countingFS counts how often each file is read whole. Checking one takes a read at most, and any work on it more.
@@ -51,6 +55,27 @@ func TestAnEditRedoesOnlyItsRouteAndItsEntry(t *testing.T) {
 	fixture.Write(t, dir, script("edited", "b"))
 	if reads := countReads(t, dir, store, whole); reads["other.ts"] > 1 || reads["edited.ts"] <= 1 {
 		t.Errorf("reads: %v", reads)
+	}
+}
+
+func TestGraphInRunsHasTheHashAndBytesOfTheWhole(t *testing.T) {
+	var skills strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&skills, "-- src/skills/s%d/SKILL.md --\n---\nname: s%[1]d\ndescription: Is <%[1]d>.\n---\n", i)
+	}
+	result, problems := open(t, fixture.Project(t, config("")+skills.String())).Graph()
+	if result == nil {
+		t.Fatal(problems)
+	}
+	for name, value := range map[string]any{"graph.json": result.Graph, "contract.json": result.Graph.Contract()} {
+		if want, _ := output.JSON(value); !bytes.Equal(result.Files()[name].Data, want) {
+			t.Errorf("%s differs", name)
+		}
+	}
+	unhashed := *result.Graph
+	unhashed.Hash = ""
+	if want, _ := digest.Canonical(unhashed); result.Graph.Hash != want {
+		t.Errorf("the hash is %s, want %s", result.Graph.Hash, want)
 	}
 }
 

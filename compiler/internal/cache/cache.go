@@ -5,7 +5,6 @@
 package cache
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -16,18 +15,6 @@ import (
 	"github.com/routec/routec/compiler/internal/output"
 	"github.com/routec/routec/compiler/parallel"
 )
-
-// A Key names a value in a Store.
-type Key [sha256.Size]byte
-
-// KeyOf covers the JSON of some values.
-func KeyOf(values ...any) Key {
-	data, err := json.Marshal(values)
-	if err != nil {
-		panic(err) // A key that covered less than its caller believes would give wrong builds.
-	}
-	return sha256.Sum256(data)
-}
 
 // Results holds the latest result of each piece of work in one project, over a Store that has earlier ones too.
 // It is safe for concurrent use. A nil Results keeps nothing.
@@ -47,7 +34,7 @@ type slot struct {
 	made  any
 	log   *footprint.Log
 	// unsaved is nil once the store has it.
-	unsaved *stored
+	unsaved any
 }
 
 // Made is the result of some work. Value must come back from JSON as it went in.
@@ -67,8 +54,8 @@ func NewResults(store *Store) *Results {
 	return &Results{store: store, slots: map[string]*slot{}}
 }
 
-// Do gives what work would, and calls it only if it must. work must depend on nothing but inputs, as JSON shows
-// them, and what it reads through the resolver that it is given. It says whether its result may be kept.
+// Do gives what work would, and calls it only if it must. work must depend on nothing but inputs and what it reads
+// through the resolver that it is given. It says whether its result may be kept.
 //
 // r must be a recording resolver, or nothing is reused. Work may call Do for its own parts, under other names.
 // Callers with the same name take turns, so the work is done once for all. None may change the result.
@@ -90,8 +77,9 @@ func Do[T any](c *Results, r *imports.Resolver, name string, inputs any, work fu
 		}
 		s.key, s.made, s.log, s.unsaved = key, made, own.Log().Flat(), nil
 		if value, err := json.Marshal(made.Value); err == nil {
-			s.unsaved = &stored{Value: value, Files: made.Files}
-			s.unsaved.Facts.Add(s.log)
+			entry := stored{Value: value, Files: made.Files}
+			entry.Facts.Add(s.log)
+			s.unsaved = entry
 		}
 	}
 	r.Use(s.log)

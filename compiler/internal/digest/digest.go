@@ -42,13 +42,18 @@ func Facts(facts ...string) string {
 
 // Canonical identifies a value that people trust: SHA-256 over its RFC 8785 canonical JSON.
 func Canonical(value any) (string, error) {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return "", err
-	}
-	canonical, err := jcs.Transform(encoded)
+	canonical, err := CanonicalJSON(value)
 	if err != nil {
 		return "", err
 	}
 	return "sha256:" + Bytes(canonical), nil
+}
+
+// CanonicalJSON is what Canonical hashes.
+func CanonicalJSON(value any) ([]byte, error) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	return jcs.Transform(encoded)
 }

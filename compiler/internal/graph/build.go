@@ -5,16 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
 	"github.com/routec/routec/compiler/internal/analyze"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/digest"
 	"github.com/routec/routec/compiler/internal/hosts"
 	"github.com/routec/routec/compiler/internal/output"
-	"github.com/routec/routec/compiler/parallel"
 	"github.com/routec/routec/compiler/static"
 )
 
@@ -31,6 +30,8 @@ type Input struct {
 	Config   *static.Config
 	Tree     convention.Tree
 	Analyses []analyze.Analysis
+	// Cache, if set, spares hashing and encoding the routes that have not changed.
+	Cache *cache.Results
 }
 
 // Result is what the stage gives.
@@ -160,35 +161,6 @@ func (b *builder) addConfigSources() {
 		}
 	}
 	b.materials = append(b.materials, materials)
-}
-
-func (b *builder) hashRoutes() {
-	failures := make([]error, len(b.graph.Routes))
-	parallel.Each(failures, func(i int, _ error) {
-		route := &b.graph.Routes[i]
-		route.ContractHash, failures[i] = b.graph.Capability(route).Digest()
-	})
-	for i, err := range failures {
-		if route := &b.graph.Routes[i]; err != nil {
-			b.report(diag.Errorf(codeUnhashable, diag.InFile(route.Source), "what %s declares is not valid JSON: %v", route.ID, err).
-				WithHint("look for half of a surrogate pair in a string of its config or schemas"))
-		}
-	}
-}
-
-// seal hashes the finished graph and writes its files.
-func (b *builder) seal() (output.Tree, error) {
-	var graph, contract output.File
-	var graphErr, contractErr error
-	var writing sync.WaitGroup
-	declared := b.graph.Contract()
-	writing.Go(func() { contract.Data, contractErr = output.JSON(declared) })
-	if b.graph.Hash, graphErr = digest.Canonical(b.graph); graphErr == nil {
-		graph.Data, graphErr = output.JSON(b.graph)
-	}
-	writing.Wait()
-	files := output.Tree{GraphFile: graph, ContractFile: contract, TypesFile: {Data: Types(b.Tree.Routes, "..")}}
-	return files, cmp.Or(graphErr, contractErr)
 }
 
 func (b *builder) report(d diag.Diagnostic) {

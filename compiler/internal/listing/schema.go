@@ -33,6 +33,10 @@ func clone(v value) value { return hujson.Value{Value: v}.Clone().Value }
 
 func textOf(v value) string {
 	if literal, ok := v.(hujson.Literal); ok && literal.Kind() == '"' {
+		// Every lookup of a key comes here, and String would start a JSON decoder.
+		if !slices.Contains(literal, '\\') {
+			return string(literal[1 : len(literal)-1])
+		}
 		return literal.String()
 	}
 	return ""

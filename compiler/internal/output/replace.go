@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/routec/routec/compiler/internal/digest"
@@ -123,15 +124,17 @@ func (t Tree) updateFrom(last Tree) update {
 }
 
 func (t Tree) planFromDisk(dir string) update {
-	written := writtenIn(dir)
-	unlisted := t.findsUnlisted(dir, written)
-	u := update{write: Tree{}, owns: func(name string) bool { return unlisted || written[name] != "" }}
+	var written map[string]string
+	var listing sync.WaitGroup
+	listing.Go(func() { written = writtenIn(dir) })
 	names := t.Paths()
 	current := make([]bool, len(names))
 	parallel.Each(names, func(i int, name string) {
-		old, found := regularFile(dir, name)
-		current[i] = found && old.equal(t[name])
+		current[i] = t[name].liesAt(inside(dir, name))
 	})
+	listing.Wait()
+	unlisted := t.findsUnlisted(dir, written)
+	u := update{write: Tree{}, owns: func(name string) bool { return unlisted || written[name] != "" }}
 	for i, name := range names {
 		if !current[i] {
 			u.write[name] = t[name]
@@ -147,6 +150,24 @@ func (t Tree) planFromDisk(dir string) update {
 
 func (f File) equal(other File) bool {
 	return f.Executable == other.Executable && bytes.Equal(f.Data, other.Data)
+}
+
+// liesAt reports whether a path holds this very file. It runs for every file of every build, so it makes
+// four system calls where regularFile makes more than twice that.
+func (f File) liesAt(name string) bool {
+	var info syscall.Stat_t
+	if syscall.Lstat(name, &info) != nil || info.Mode&syscall.S_IFMT != syscall.S_IFREG ||
+		info.Size != int64(len(f.Data)) || (info.Mode&0o100 != 0) != f.Executable {
+		return false
+	}
+	handle, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer syscall.Close(handle)
+	data := make([]byte, len(f.Data))
+	size, err := syscall.Read(handle, data)
+	return err == nil && bytes.Equal(data[:size], f.Data)
 }
 
 func isUnedited(dir, name, sum string) bool {

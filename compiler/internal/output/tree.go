@@ -110,9 +110,13 @@ func ReadFile(fsys fs.FS, name string) (File, error) {
 
 // JSON encodes a value as every JSON output is written: indented, unescaped, with a final newline.
 func JSON(value any) ([]byte, error) {
+	return indented(value, "")
+}
+
+func indented(value any, margin string) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent(margin, "  ")
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return out.Bytes(), err
