@@ -234,7 +234,7 @@ test('it wraps commands and tools that are commands, but neither help nor script
 test('route tests run it', async () => {
   const { NODE_TEST_CONTEXT: _, ...env } = process.env;
   const { stdout } = await run(routec, ['test', join(repository, fixture)], { env });
-  assert.match(stdout, /pass 1/);
+  assert.match(stdout, /pass 2/);
 });
 
 test('routec dev takes up new middleware', async (t) => {

@@ -8,3 +8,10 @@ test('renderRoute runs middleware', async () => {
   const { text } = await renderRoute('tool:shop/trial_run', { input: { way: 'layout' } });
   assert.match(text, /^# Shop/);
 });
+
+test('middleware cannot answer a caller who lacks the scopes', async () => {
+  const as = (...scopes: string[]) =>
+    renderRoute('tool:shop/trial_slow', { input: { way: 'answer' }, actor: { id: 'ada', scopes } });
+  await assert.rejects(as(), { code: 'insufficient-scope' });
+  assert.equal((await as('slow')).document.status, 'success');
+});

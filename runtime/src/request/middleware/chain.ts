@@ -6,6 +6,7 @@ import { loadRoute, type Route } from '../../artifact/load.ts';
 import { messageOf, RequestError } from '../../error/error.ts';
 import { invocationOf, openRequest } from '../before.ts';
 import { type CurrentRequest, insideRequest, outsideRequest } from '../current.ts';
+import { lacksScopes, scopeRefusal } from '../granted.ts';
 import { startLifetime } from '../lifetime.ts';
 import type { Run, RunMiddleware } from '../run.ts';
 import { documentFor } from './answer.ts';
@@ -31,7 +32,9 @@ export const runMiddleware: RunMiddleware = async (run, ids, route) => {
     // Some middleware answered without waiting for its `next`.
     run.lifetime.cancel();
   }
-  return document;
+  // No answer of middleware's own, as from a cache, goes to a caller without the route's scopes.
+  const isWithheld = document.status === 'success' && lacksScopes(run.call, run.contract);
+  return isWithheld ? failed(run, scopeRefusal(run.contract)).document : document;
 };
 
 function propsOf(run: Run): MiddlewareProps {

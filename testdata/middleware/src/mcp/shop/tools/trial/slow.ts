@@ -1,2 +1,2 @@
-export const config = { timeoutMs: 200, providers: [] } satisfies ToolConfig;
+export const config = { timeoutMs: 200, providers: [], scopes: ['slow'] } satisfies ToolConfig;
 export default () => new Promise(() => {});
