@@ -14,7 +14,9 @@ export interface Finished {
 
 // Extra certificates add tens of milliseconds to every start of Node, which would flatter every ratio.
 const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...inherited } = process.env;
-const env = { ...inherited, XMCP_TELEMETRY_DISABLED: 'true' };
+/** Each project has its own build cache, in its directory. */
+export const cacheDir = '.routec-cache';
+const env = { ...inherited, XMCP_TELEMETRY_DISABLED: 'true', ROUTEC_CACHE_DIR: cacheDir };
 
 const running = new Set<ChildProcessWithoutNullStreams>();
 

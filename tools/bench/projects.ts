@@ -1,8 +1,8 @@
 // Writes each contender's project, and says how it is built and served.
 
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Command, runWithPeak } from './process.ts';
+import { type Command, cacheDir, runWithPeak } from './process.ts';
 import * as source from './sources.ts';
 
 export interface Project {
@@ -48,7 +48,13 @@ function routeFiles(tools: number, servers: number): Record<string, string> {
 function routecFrom(dir: string, target: string, tools: number[], files: Record<string, string>): Project {
   const config = `export default { plugin: { name: 'bench' }, targets: ['${target}'] };\n`;
   create(dir, { 'agent-bundle.config.ts': config, ...files });
-  return { dir, tools, build: [routec, 'build'], outputs: ['dist'], server: `dist/${target}/mcp/s0.mjs` };
+  return {
+    dir,
+    tools,
+    build: [routec, 'build'],
+    outputs: ['dist', cacheDir],
+    server: `dist/${target}/mcp/s0.mjs`,
+  };
 }
 
 export function routecProject(root: string, tools: number, servers = 1): Project {
@@ -111,6 +117,26 @@ export function build(project: Project): Promise<{ ms: number; mib: number }> {
     rmSync(join(project.dir, output), { recursive: true, force: true });
   }
   return runWithPeak(project.build, project.dir);
+}
+
+export function outputHolds(project: Project, text: string): boolean {
+  const dist = join(project.dir, 'dist');
+  return readdirSync(dist, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.m?js$/.test(name))
+    .some((name) => readFileSync(join(dist, name), 'utf8').includes(text));
+}
+
+/** Changes the code of one handler of a routec project that has been built, and builds again. */
+export async function rebuild(project: Project, round: number): Promise<{ ms: number; mib: number }> {
+  const [index = 0] = project.tools;
+  const mark = `edition ${round} of`;
+  const edited = source.routeTool(index, `query === '${mark}' ? '' : answer`);
+  writeFileSync(join(project.dir, `src/mcp/s0/tools/${source.toolName(index)}.ts`), edited);
+  const figures = await runWithPeak(project.build, project.dir);
+  if (!outputHolds(project, mark)) {
+    throw new Error(`The build of ${project.dir} missed an edit.`);
+  }
+  return figures;
 }
 
 export async function built(project: Project): Promise<Project> {

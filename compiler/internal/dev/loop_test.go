@@ -72,6 +72,13 @@ func (w watched) must(err error) {
 	}
 }
 
+// deleteOutput holds off the build that a late event may start, which would write into the half-deleted directory.
+func (w watched) deleteOutput() {
+	w.Loop.out.mutex.Lock()
+	defer w.Loop.out.mutex.Unlock()
+	w.must(os.RemoveAll(w.out))
+}
+
 func (w watched) path(name string) string {
 	return filepath.Join(w.Dir, name)
 }
@@ -160,11 +167,11 @@ func TestEveryKindOfChangeGivesTheBytesOfAFreshBuild(t *testing.T) {
 	w.must(os.RemoveAll(w.path("src/cli")))
 	w.settles("a rename and a removal")
 
-	w.must(os.RemoveAll(w.out))
+	w.deleteOutput()
 	w.write("-- src/near.ts --\nexport default 'again';")
 	w.settles("an edit with the output deleted")
 
-	w.must(os.RemoveAll(w.out))
+	w.deleteOutput()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if _, err := os.Stat(w.out); err == nil {
 			break

@@ -1,13 +1,17 @@
-// Builds with no cache.
+// Builds with an empty cache, and after one edit.
 
 import { checkServer } from '../client.ts';
-import { build, type Project, routecProject, sdkProject, xmcpProject } from '../projects.ts';
+import { build, type Project, rebuild, routecProject, sdkProject, xmcpProject } from '../projects.ts';
 import { interleave } from '../sample.ts';
 import { count, mib, ms, type Row } from '../table.ts';
 
-async function timeBuilds<Name extends string>(runs: number, projects: Record<Name, Project>) {
+/** Times a cold build of each project and, as `edited`, a build of routec's after one edit. */
+async function timeBuilds<Name extends string>(runs: number, projects: Record<Name | 'routec', Project>) {
   const trials = Object.entries<Project>(projects).map(([name, project]) => [name, () => build(project)]);
-  const figures = await interleave<Name, 'ms' | 'mib'>(runs, Object.fromEntries(trials));
+  const figures = await interleave<Name | 'routec' | 'edited', 'ms' | 'mib'>(runs, {
+    ...Object.fromEntries(trials),
+    edited: (round: number) => rebuild(projects.routec, round),
+  });
   for (const project of Object.values<Project>(projects)) {
     await checkServer(project);
   }
@@ -17,7 +21,7 @@ async function timeBuilds<Name extends string>(runs: number, projects: Record<Na
 export async function buildRows(root: string, runs: number): Promise<Row[]> {
   const rows: Row[] = [];
   for (const tools of [10, 100, 1000]) {
-    const { routec, xmcp, esbuild } = await timeBuilds(runs, {
+    const { routec, edited, xmcp, esbuild } = await timeBuilds(runs, {
       routec: routecProject(root, tools),
       xmcp: xmcpProject(root, tools),
       esbuild: sdkProject(root, tools),
@@ -31,18 +35,30 @@ export async function buildRows(root: string, runs: number): Promise<Row[]> {
     if (large) {
       rows.push({ measure: "That build's peak memory", routec: mib(routec.mib), limit: 600 });
     }
+    rows.push({
+      measure: `Build after one edit, ${count(tools)} tools`,
+      routec: ms(edited.ms),
+      against: { name: 'plain esbuild', ...ms(esbuild.ms) },
+      limit: large ? 1.5 : undefined,
+    });
   }
   return rows;
 }
 
 export async function scaleRows(root: string, runs: number): Promise<Row[]> {
-  const { large, small } = await timeBuilds(runs, {
-    large: routecProject(root, 10_000, 20),
+  const { routec, edited, small } = await timeBuilds(runs, {
+    routec: routecProject(root, 10_000, 20),
     small: routecProject(root, 1000),
   });
   const against = { name: '1,000 tools', ...ms(small.ms) };
   return [
-    { measure: 'Build, 10,000 tools in 20 servers', routec: ms(large.ms), against, limit: 12 },
-    { measure: "That build's peak memory", routec: mib(large.mib) },
+    { measure: 'Build, 10,000 tools in 20 servers', routec: ms(routec.ms), against, limit: 12 },
+    { measure: "That build's peak memory", routec: mib(routec.mib) },
+    {
+      measure: 'Build after one edit, 10,000 tools in 20 servers',
+      routec: ms(edited.ms),
+      against: { name: 'cold', ...ms(routec.ms) },
+      limit: 0.1,
+    },
   ];
 }

@@ -1,12 +1,12 @@
 // Watch mode, from the save of a handler to the moment that its new code is in the output.
 
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Command, launch, stop } from '../process.ts';
-import { type Project, routec, routecProject, xmcp, xmcpProject } from '../projects.ts';
+import { outputHolds, type Project, routec, routecProject, xmcp, xmcpProject } from '../projects.ts';
 import { interleave } from '../sample.ts';
 import { toolName } from '../sources.ts';
 import { ms, type Row } from '../table.ts';
@@ -15,13 +15,6 @@ const tools = 100;
 /** Lets what follows a rebuild, such as a restart of the server, end before the other contender's turn. */
 const settleMs = 1000;
 const patienceMs = 120_000;
-
-function outputHolds(project: Project, text: string): boolean {
-  const dist = join(project.dir, 'dist');
-  return readdirSync(dist, { recursive: true, encoding: 'utf8' })
-    .filter((name) => /\.m?js$/.test(name))
-    .some((name) => readFileSync(join(dist, name), 'utf8').includes(text));
-}
 
 /** Starts a watcher, which prints a line that matches `done` whenever it has written its output. */
 async function watch(project: Project, command: Command, done: RegExp, handler: string) {
