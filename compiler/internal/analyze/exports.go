@@ -15,8 +15,10 @@ const (
 	codeNoDefault      diag.Code = "no-default-export"
 	codeNotAFunction   diag.Code = "not-a-function"
 	codeMisspeltExport diag.Code = "misspelt-export"
-	codeIgnoredExport  diag.Code = "ignored-export"
 )
+
+// CodeIgnoredExport is an export that does nothing where it stands.
+const CodeIgnoredExport diag.Code = "ignored-export"
 
 // otherNames are what other frameworks call an export.
 var otherNames = map[string]string{"schema": "inputSchema", "argsSchema": "inputSchema", "outputSchema": "resultSchema", "metadata": "config"}
@@ -35,7 +37,7 @@ func checkExports(route convention.Route, source *static.Source, analysis *Analy
 		}
 		unused = append(unused, name)
 		if source.Scope.Root.Bindings[name] != nil && strings.HasSuffix(name, "Schema") {
-			problems = append(problems, diag.Warnf(codeIgnoredExport, source.Scope.Root.BindingSpan(name), "`%s` is not exported, so this route has none", name).
+			problems = append(problems, diag.Warnf(CodeIgnoredExport, source.Scope.Root.BindingSpan(name), "`%s` is not exported, so this route has none", name).
 				WithHint("put `export` before it, or give it another name"))
 		}
 	}
@@ -57,10 +59,10 @@ func checkEffect(route convention.Route, name string, at diag.Span) diag.List {
 		// These run their own code, which may well use such a name.
 		return nil
 	case !spec.Callable:
-		return diag.List{diag.Warnf(codeIgnoredExport, at, "`%s` has no effect on %s", name, route.ID).
+		return diag.List{diag.Warnf(CodeIgnoredExport, at, "`%s` has no effect on %s", name, route.ID).
 			WithHint("export it from the route that it is meant for, or give it another name")}
 	case name == "inputSchema" && spec.NoInput:
-		return diag.List{diag.Warnf(codeIgnoredExport, at, "%s receives no `input`, so `inputSchema` checks nothing", route.ID).
+		return diag.List{diag.Warnf(CodeIgnoredExport, at, "%s receives no `input`, so `inputSchema` checks nothing", route.ID).
 			WithHint("make the check in the handler")}
 	case ownCode[route.Kind].export != nil:
 		return ownCode[route.Kind].export(route, name, at)

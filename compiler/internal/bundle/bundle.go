@@ -76,7 +76,7 @@ func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *
 	var materialProblems diag.List
 	result.Materials, materialProblems = materialsOf(project, linked)
 	addHandlerTypes(plan, result)
-	problems = slices.Concat(problems, materialProblems, packages.ship(&result))
+	problems = slices.Concat(problems, materialProblems, checkTraced(plan, linked), packages.ship(&result))
 	return result, append(problems, locations.ship(linked, result)...)
 }
 

@@ -21,6 +21,7 @@ func TestOldPeersAreRefused(t *testing.T) {
 		{server + " 2.1.0", ""},
 		{server + " 2.10.0", ""},
 		{server + " 2.0.0 " + apps + " 1.7.5", apps + " is 1.7.5, and must be 2.0.0 or later; " + server + " is 2.0.0"},
+		{server + " 2.1.0 @opentelemetry/api 1.9.0", server + " is 2.1.0, and must be 2.6.0"},
 		{"zod 3.24.4", "zod is 3.24.4"},
 		{"zod 3.25.76", ""},
 		{"react 17.0.2", "react is 17.0.2"},

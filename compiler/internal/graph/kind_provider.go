@@ -7,6 +7,7 @@ import (
 
 	"github.com/routec/routec/compiler/convention"
 	"github.com/routec/routec/compiler/diag"
+	"github.com/routec/routec/compiler/internal/analyze"
 )
 
 const codeUnknownProvider diag.Code = "unknown-provider"
@@ -17,6 +18,7 @@ func (b *builder) checkProviders() {
 	for _, provider := range b.graph.routesOf(convention.Provider) {
 		name := provider.Identity().Name
 		providers[name], providers[convention.ProviderKey(name)] = provider, provider
+		b.checkReady(provider)
 	}
 	for i := range b.graph.Routes {
 		route := &b.graph.Routes[i]
@@ -36,6 +38,13 @@ func (b *builder) checkProviders() {
 				WithHint("%s", suggest(name, slices.Sorted(maps.Keys(providers)), add)))
 		}
 		route.Config["providers"] = names
+	}
+}
+
+func (b *builder) checkReady(provider *Route) {
+	if analysis := b.analyses[provider.ID]; slices.Contains(analysis.Exports, "ready") && provider.Config["lifetime"] != "process" {
+		b.report(diag.Warnf(analyze.CodeIgnoredExport, analysis.Spans["ready"], "`ready` has no effect on %s, as /readyz asks only process providers", provider.ID).
+			WithHint("add `lifetime: 'process'` to its config, or give the export another name"))
 	}
 }
 
