@@ -28,6 +28,8 @@ func TestConsumerBuildsAndCalls(t *testing.T) {
 	w.wantText(w.bazel("run", notes, "--", "call", "notes/count"), "four is even: true")
 	w.wantText(w.bazel("run", notes, "--", "inspect"), "search/find")
 	w.wantText(w.read(notesDist+"/claude/skills/triage/references/order.md"), "Oldest first.")
+	w.wantText(w.read(notesDist+"/claude/tables/scripts/report.json"), `"instrumentation"`)
+	w.wantText(w.read(notesDist+"/claude/mcp/notes.handler.d.mts"), "export function fetch")
 	w.wantText(w.read(notesDist+"/claude/commands/jot.md"), "Jot down")
 	w.wantText(w.read(notesDist+"/portable/legacy/main.mjs"), "a prebuilt server")
 
