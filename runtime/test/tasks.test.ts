@@ -1,4 +1,4 @@
-// Tasks under the official client. One suite runs against both stores.
+// Tasks under the official client. One suite runs against both stores. wide/tasks.test.ts has what is slow.
 
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
@@ -74,6 +74,7 @@ function suite(startServers: () => Promise<Listening[]>): void {
     const pid = await ann.runner(id);
     await (pid === first.child.pid ? annLater : ann).tasks.cancel(id);
     await logged(`aborted ${gate}`);
+    await logged('audit tool:jobs/hold ann cancelled');
     assert.equal((await ann.tasks.get(id)).status, 'cancelled');
 
     const done = await ann.start('sized', { length: 1 });
@@ -122,7 +123,7 @@ function suite(startServers: () => Promise<Listening[]>): void {
     ['hidden', {}, /not available/],
     ['late', { gate: newGate().gate }, /did not finish within 100 ms/],
   ] as const) {
-    test(`${name} with ${Object.values(input).length} argument ends as ${message}`, async () => {
+    test(`a task completes with the error ${message}`, async () => {
       const result = await annLater.result(await ann.start(name, input));
       assert.equal(result.isError, true);
       assert.match(textOf(result), message);
@@ -135,19 +136,13 @@ function suite(startServers: () => Promise<Listening[]>): void {
     assert.match(task.statusMessage ?? '', /larger than the 8 MiB/);
   });
 
-  test('an actor has at most 100 unfinished tasks, however fast it asks', async () => {
-    const busy = await callerAt(first, 'busy');
-    const { gate, open } = newGate();
-    const tries = await Promise.allSettled(Array.from({ length: 103 }, () => busy.start('hold', { gate })));
-    const ids = tries.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));
-    assert.equal(ids.length, 100);
-    await assert.rejects(busy.start('hold', { gate }), /already has 100 unfinished tasks/);
-    assert.equal(textOf(await ann.result(await ann.start('sized', { length: 1 }))), 'x');
-    await busy.tasks.cancel(ids[0] as string);
-    const id = await busy.start('hold', { gate });
-    open();
-    await busy.result(id);
-    await busy.close();
+  test('a caller without the scope gets no task, and middleware sees each call once', async () => {
+    await assert.rejects(ann.start('scoped'), /scope/i);
+    const admin = await callerAt(first, 'admin');
+    assert.equal(textOf(await admin.result(await admin.start('scoped'))), 'ran');
+    await logged('audit tool:jobs/scoped admin');
+    assert.deepEqual(log().match(/(?<=audit tool:jobs\/scoped ).*/g)?.sort(), ['admin success', 'ann insufficient-scope']);
+    await admin.close();
   });
 }
 
@@ -169,7 +164,7 @@ describe('in memory', () => {
 describe('in PostgreSQL, on two replicas', { skip: withoutPostgres }, () => {
   let postgres: Postgres;
   let servers: Listening[];
-  const replica = (file = jobs) => listen(file, ['--drain-seconds', '0.2'], { ROUTEC_STORE: postgres.url });
+  const replica = () => listen(jobs, [], { ROUTEC_STORE: postgres.url });
 
   suite(async () => {
     postgres = await startPostgres();

@@ -71,3 +71,12 @@ func TestTheFixtureAndTheDocsHaveTheOldestPeers(t *testing.T) {
 		}
 	}
 }
+
+func TestTasksNeedTheSDKThatHasThem(t *testing.T) {
+	const server = "@modelcontextprotocol/server"
+	files := fstest.MapFS{"node_modules/" + server + "/package.json": {Data: []byte(`{"version": "2.5.0"}`)}}
+	plan := graph.Plan{Peers: []string{server}, Addons: map[string]string{"tasks": "mcp/tasks/memory.ts"}}
+	if problems := checkPeers(imports.NewResolver(files, "."), []graph.Plan{plan}); !strings.Contains(problems.String(), "must be 2.6.0 or later") {
+		t.Errorf("got %s", problems)
+	}
+}

@@ -11,7 +11,7 @@ import { challengerOf } from './challenge.ts';
 import { changesOf, localSubscriptions, type Subscriptions } from './changes.ts';
 import { serveCompletions } from './completions.ts';
 import { refuseCursors } from './cursors.ts';
-import type { Served } from './exchange.ts';
+import { actorOfRequest, type Served } from './exchange.ts';
 import { headerDeclarer } from './headers.ts';
 import { servePrompts } from './prompts.ts';
 import { indexResources, mayHearOf, serveResources } from './resources.ts';
@@ -56,8 +56,8 @@ export function serviceOf(
       // Its handlers are set on its low-level server.
       const product = new McpServer(catalog.serverInfo, {
         requestState: { verify: codec.verify },
-        extensions: tasks && [tasks.extension(connection)],
         openTelemetry: telemetryOf(artifact) !== undefined,
+        extensions: tasks && [tasks.extension((ctx) => actorOfRequest(served, ctx))],
       });
       const { server } = product;
       const served: Served = { ...shared, server, connection, tasks };

@@ -37,7 +37,7 @@ export function serveTools(served: Served): void {
     const tool = findRoute(served, 'tool', params.name);
     if (tool.config.task && served.tasks?.isWanted(ctx)) {
       const call = callOf(served, ctx, { routeId: tool.id, input: params.arguments });
-      return served.tasks.start(served.connection, ctx, call, needsContent(served, ctx, tool));
+      return served.tasks.start(ctx, call, needsContent(served, ctx, tool));
     }
     return answer(served, ctx, { routeId: tool.id, input: params.arguments }, (document) =>
       needsContent(served, ctx, tool)

@@ -23,6 +23,7 @@ type backend struct {
 	revision string
 	url, key string
 	calls    int // in flight
+	tasks    tasks
 }
 
 // backends runs the servers behind one URL.
@@ -47,22 +48,44 @@ func (bs *backends) program(state *dev.State) (dev.Program, error) {
 	return program, err
 }
 
-// latest is the last good build's server, which keeps running until done is called.
-func (bs *backends) latest() (b *backend, done func(), err error) {
-	bs.mutex.Lock()
-	defer bs.mutex.Unlock()
+// latest is the last good build's server.
+func (bs *backends) latest() (*backend, error) {
 	program, err := bs.program(bs.loop.State())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if old := bs.current; old == nil || old.revision != program.Revision || old.Ended() {
-		if b, err = bs.start(program); err != nil {
-			return nil, nil, err
+		b, err := bs.start(program)
+		if err != nil {
+			return nil, err
 		}
 		bs.current = b
 		bs.retire()
 	}
-	b = bs.current
+	return bs.current, nil
+}
+
+// noteTasks reads a response of a server.
+func (bs *backends) noteTasks(b *backend, response message) {
+	bs.mutex.Lock()
+	defer bs.mutex.Unlock()
+	b.tasks.note(response)
+}
+
+// serverFor is the server that has a request's task, or else the latest. It keeps running until done is called.
+func (bs *backends) serverFor(m message) (b *backend, done func(), err error) {
+	bs.mutex.Lock()
+	defer bs.mutex.Unlock()
+	for _, old := range bs.running {
+		if old.tasks.concern(m) && !old.Ended() {
+			b = old
+		}
+	}
+	if b == nil {
+		if b, err = bs.latest(); err != nil {
+			return nil, nil, err
+		}
+	}
 	b.calls++
 	return b, func() {
 		bs.mutex.Lock()
@@ -77,7 +100,7 @@ func (bs *backends) retire() {
 	for number, b := range bs.running {
 		if b.Ended() {
 			delete(bs.running, number)
-		} else if b != bs.current && b.calls == 0 {
+		} else if b != bs.current && b.calls == 0 && len(b.tasks) == 0 {
 			b.Stop()
 		}
 	}
@@ -111,7 +134,7 @@ func (bs *backends) start(program dev.Program) (*backend, error) {
 	select {
 	case url := <-address:
 		bs.started++
-		b := &backend{Process: process, number: bs.started, revision: program.Revision, url: url, key: bs.loop.Key}
+		b := &backend{Process: process, number: bs.started, revision: program.Revision, url: url, key: bs.loop.Key, tasks: tasks{}}
 		bs.running[b.number] = b
 		return b, nil
 	case <-process.Done:

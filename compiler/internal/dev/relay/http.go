@@ -125,12 +125,22 @@ func (e *endpoint) forward(w http.ResponseWriter, r *http.Request, m message, s 
 		s.setup.note(m)
 		s.mutex.Unlock()
 	}
+	// A task is noted before the client can hear of it.
+	if !isStream(response) {
+		body, _ := io.ReadAll(response.Body) // The client finds a body that broke off for itself.
+		e.noteTasks(b, message{raw: body})
+		response.Body.Close()
+		response.Body = io.NopCloser(bytes.NewReader(body))
+	}
 	if !begin(w, r, response) {
 		return nil
 	}
 	answered := false
 	readEvents(response.Body, func(event message) {
-		answered = answered || event.isResponse()
+		if event.isResponse() {
+			answered = true
+			e.noteTasks(b, event)
+		}
 		writeEvent(w, outward(event, b.number))
 	})
 	if !answered && m.isRequest() && r.Context().Err() == nil {
@@ -142,7 +152,7 @@ func (e *endpoint) forward(w http.ResponseWriter, r *http.Request, m message, s 
 
 // open makes the client's request to the latest build.
 func (e *endpoint) open(r *http.Request, m message, s *session) (*backend, *http.Response, func(), error) {
-	b, done, err := e.latest()
+	b, done, err := e.serverFor(m)
 	if err != nil {
 		return nil, nil, nil, err
 	}

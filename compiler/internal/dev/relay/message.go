@@ -1,7 +1,8 @@
 // Package relay keeps an MCP client connected while the server behind it is replaced by newer builds.
 //
 // Each build's server is the artifact itself, in a process of its own. A new one first hears again the
-// messages that set the connection up, and an old one is stopped when its last call has been answered.
+// messages that set the connection up, and an old one is stopped when its last call has been answered and
+// its last task has been seen to end.
 // Messages pass through as they are, so the server and the client settle the protocol era themselves.
 package relay
 
@@ -30,6 +31,7 @@ type message struct {
 	Params struct {
 		URI           string          `json:"uri"`
 		RequestID     json.RawMessage `json:"requestId"`
+		TaskID        string          `json:"taskId"`
 		Notifications map[string]any  `json:"notifications"`
 	} `json:"params"`
 }

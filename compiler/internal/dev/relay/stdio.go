@@ -42,7 +42,8 @@ type child struct {
 	number   int
 	revision string
 	pending  map[string]json.RawMessage // the ids of the calls in flight
-	replayed int                        // how many subscriptions it has yet to acknowledge again
+	tasks    tasks
+	replayed int // how many subscriptions it has yet to acknowledge again
 }
 
 // Serve relays until in ends or ctx does. A client that comes before the first good build waits for it.
@@ -141,7 +142,7 @@ func (s *Stdio) fromClient(m message) {
 			s.answered(c, m.Params.RequestID)
 		}
 	default:
-		c, err := s.latest()
+		c, err := s.serverFor(m)
 		if err != nil {
 			if m.isRequest() {
 				s.write(failure(m.ID, err))
@@ -156,6 +157,16 @@ func (s *Stdio) fromClient(m message) {
 	}
 }
 
+// serverFor is the server that has a request's task, or else the latest.
+func (s *Stdio) serverFor(m message) (*child, error) {
+	for _, c := range s.children {
+		if c.tasks.concern(m) {
+			return c, nil
+		}
+	}
+	return s.latest()
+}
+
 // latest is the last good build's server. It starts that if need be, and retires the one before.
 func (s *Stdio) latest() (*child, error) {
 	program, err := s.Loop.Server(s.Loop.State().Build, s.Server, s.Host)
@@ -167,7 +178,7 @@ func (s *Stdio) latest() (*child, error) {
 		return old, nil
 	}
 	s.started++
-	c := &child{number: s.started, revision: program.Revision, pending: map[string]json.RawMessage{}}
+	c := &child{number: s.started, revision: program.Revision, pending: map[string]json.RawMessage{}, tasks: tasks{}}
 	if c.Process, err = s.Loop.Start(program, "", func(line []byte) { s.fromServer(c, parse(line)) }, s.Log); err != nil {
 		return nil, err
 	}
@@ -201,6 +212,7 @@ func (s *Stdio) fromServer(c *child, m message) {
 	default:
 		s.write(outward(m, c.number))
 		if m.isResponse() {
+			c.tasks.note(m)
 			s.answered(c, m.ID)
 		}
 	}
@@ -213,7 +225,7 @@ func (s *Stdio) isSubscription(id json.RawMessage) bool {
 // answered stops an old build's server once it has nothing left to answer.
 func (s *Stdio) answered(c *child, id json.RawMessage) {
 	delete(c.pending, key(id))
-	if c != s.current && len(c.pending) == 0 {
+	if c != s.current && len(c.pending) == 0 && len(c.tasks) == 0 {
 		c.Stop()
 	}
 }

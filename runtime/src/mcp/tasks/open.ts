@@ -1,5 +1,6 @@
 // All that a server knows of tasks. The rest is in the entry only when a tool has `task: true`.
 
+import type { AgentActor } from '@agent-bundle/runtime';
 import type {
   CallToolResult,
   ServerCapabilities,
@@ -23,13 +24,12 @@ export interface Tasks {
   isWanted(ctx: ServerContext): boolean;
   /** Stores the call, and gives the task's handle. */
   start(
-    connection: Connection,
     ctx: ServerContext,
     call: Call,
     needsContent: boolean,
   ): Promise<CallToolResult>;
   /** Serves `tasks/get`, `tasks/update` and `tasks/cancel`. */
-  extension(connection: Connection): ServerExtension;
+  extension(actorOf: (ctx: ServerContext) => AgentActor | undefined): ServerExtension;
   drain(patienceMs: number): Promise<void>;
 }
 

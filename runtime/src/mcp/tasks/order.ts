@@ -50,6 +50,9 @@ function copy<Value>(value: Value, isSecret?: (text: string) => boolean): Value 
     if (typeof member === 'string' && isSecret?.(member)) {
       return undefined;
     }
+    if (member instanceof Set) {
+      return [...member];
+    }
     return typeof member === 'bigint' ? String(member) : member;
   });
   return JSON.parse(json);

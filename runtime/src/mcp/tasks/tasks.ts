@@ -1,5 +1,6 @@
 // Puts a store behind the SDK's tasks extension.
 
+import type { AgentActor } from '@agent-bundle/runtime';
 import type { CallToolResult, Server, ServerContext } from '@modelcontextprotocol/server';
 import {
   declaresTasksExtension,
@@ -8,8 +9,6 @@ import {
   TasksExtension,
 } from '@modelcontextprotocol/server/ext/tasks';
 import { contractOf } from '../../artifact/load.ts';
-import { actorOf } from '../actor.ts';
-import type { Connection } from '../service.ts';
 import { pollIntervalMs, retentionMs, timeLimitOf } from './limits.ts';
 import type { TaskHost, Tasks } from './open.ts';
 import { orderOf } from './order.ts';
@@ -19,13 +18,13 @@ export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
   return {
     drain: (patienceMs) => store.drain(patienceMs),
     isWanted: declaresTasksExtension,
-    extension: (connection) => ({
+    extension: (actorOf) => ({
       id: TASKS_EXTENSION_ID,
-      setup: (context) => extensionOf(projecting(store, context.mcp.server), connection).setup(context),
+      setup: (context) => extensionOf(projecting(store, context.mcp.server), actorOf).setup(context),
     }),
-    start(connection, ctx, call, needsContent) {
+    start(ctx, call, needsContent) {
       const authorization = ctx.http?.req?.headers.get('authorization') ?? undefined;
-      return extensionOf(store, connection).create(ctx, {
+      return extensionOf(store, () => call.actor).create(ctx, {
         ttlMs: timeLimitOf(contractOf(artifact, call.routeId)) + retentionMs,
         pollIntervalMs,
         context: orderOf(call, needsContent, authorization),
@@ -35,9 +34,9 @@ export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
 }
 
 /** Every task has a principal, as the SDK would show one with none to every actor. */
-function extensionOf(store: TaskStore, connection: Connection): TasksExtension {
+function extensionOf(store: TaskStore, actorOf: (ctx: ServerContext) => AgentActor | undefined): TasksExtension {
   const principal = (ctx: ServerContext) => {
-    const actor = actorOf(ctx.http?.authInfo ?? connection.context.authInfo);
+    const actor = actorOf(ctx);
     return actor ? `actor ${JSON.stringify(String(actor.id))}` : 'anyone';
   };
   return new TasksExtension(store, { principal });
