@@ -8,13 +8,14 @@ import {
 } from '@modelcontextprotocol/server';
 import type { JsonObject, RouteContract } from '../artifact/entry.ts';
 import { isRefusal, reportFault } from '../request/fault.ts';
+import { lacksScopes } from '../request/granted.ts';
 import { withRequest } from '../request/invoke.ts';
 import { isAvailable } from '../request/within.ts';
 import { listedOutputSchema } from './catalog.ts';
 import { answer, callOf, type Served } from './exchange.ts';
 import { contentResult, toolResult } from './project.ts';
 import { dropsContent, toolsFor } from './readers.ts';
-import { permitted } from './scopes.ts';
+import { callerOf, permitted } from './scopes.ts';
 import { envelopeKeys, isObject } from './shapes.ts';
 
 /** One slow `when` must not hold up the whole list. */
@@ -35,7 +36,7 @@ export function serveTools(served: Served): void {
 
   server.setRequestHandler('tools/call', ({ params }, ctx) => {
     const tool = findRoute(served, 'tool', params.name);
-    if (tool.config.task && served.tasks?.isWanted(ctx)) {
+    if (tool.config.task && served.tasks?.isWanted(ctx) && !lacksScopes(callerOf(served, ctx), tool)) {
       const call = callOf(served, ctx, { routeId: tool.id, input: params.arguments });
       return served.tasks.start(ctx, call, needsContent(served, ctx, tool));
     }

@@ -81,7 +81,7 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
       assert.match((await other.ended(redo)).statusMessage ?? '', /was run 3 times/);
     });
 
-    test('an outage longer than a heartbeat may be loses no task', async (t) => {
+    test('an outage that outlasts the heartbeats loses no task', async (t) => {
       const own = await startPostgres();
       const one = await replicaOn(t, own.url);
       const [early, late] = [newGate(), newGate()];
@@ -228,8 +228,8 @@ test('under routec dev, a task outlives a rebuild on both transports', async (t)
 test('routec call waits for a task, and shows its progress', async () => {
   const { gate, open } = newGate();
   open();
-  const args = ['call', 'jobs/hold', JSON.stringify({ gate, note: 'called' })];
-  const { stdout, stderr } = await run(routec, args, { cwd: editable('testdata/tasks').dir });
+  const args = ['call', 'jobs/hold', JSON.stringify({ gate, note: 'called' }), '--out', dist];
+  const { stdout, stderr } = await run(routec, args);
   assert.match(stdout, /called/);
   assert.match(stderr, /Waiting in/);
 });

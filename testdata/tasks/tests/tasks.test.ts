@@ -4,7 +4,8 @@ import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { openMcpClient, renderRoute } from 'agent-bundle/test';
 
 test('renderRoute makes an ordinary call', async () => {
-  assert.equal((await renderRoute('tool:jobs/sized', { input: { length: 2 } })).value, 'xx');
+  const { document } = await renderRoute('tool:jobs/sized', { input: { length: 2 } });
+  assert.deepEqual(document.root.children, [{ kind: 'text', text: 'xx' }]);
 });
 
 test('a client that takes tasks gets one, if it has the scope', async () => {
