@@ -141,7 +141,12 @@ function suite(startServers: () => Promise<Listening[]>): void {
     const admin = await callerAt(first, 'admin');
     assert.equal(textOf(await admin.result(await admin.start('scoped'))), 'ran');
     await logged('audit tool:jobs/scoped admin');
-    assert.deepEqual(log().match(/(?<=audit tool:jobs\/scoped ).*/g)?.sort(), ['admin success', 'ann insufficient-scope']);
+    assert.deepEqual(
+      log()
+        .match(/(?<=audit tool:jobs\/scoped ).*/g)
+        ?.sort(),
+      ['admin success', 'ann insufficient-scope'],
+    );
     await admin.close();
   });
 }

@@ -12,8 +12,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { build, repository, routec, scratch } from '../support/build.ts';
 import { editable, startDev } from '../support/dev.ts';
 import { type Listening, listen, textOf } from '../support/mcp.ts';
+import { receiveOtlp } from '../support/otlp.ts';
 import { type Postgres, sql, startPostgres, withoutPostgres } from '../support/postgres.ts';
 import { callerAt, callerThrough, newGate } from '../support/tasks.ts';
+
+// Each server and database has a listener that ends it.
+process.setMaxListeners(0);
 
 const run = promisify(execFile);
 const dist = await build('testdata/tasks');
@@ -68,7 +72,7 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
       open();
       await other.result(redo);
       one.server.child.kill('SIGCONT');
-      await one.stderr.shows(/audit[^]+audit/);
+      await one.stderr.shows(/audit.+audit/s);
       await delay(1000);
       assert.equal((await one.result(redo)).structuredContent.pid, other.pid);
       assert.equal((await one.tasks.get(hold)).status, 'failed');
@@ -107,7 +111,11 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
     const url = await postgres.database();
     const one = await replicaOn(t, url);
     const [quick, slow] = [newGate(), newGate()];
-    const ids = await Promise.all([one.start('hold', quick), one.start('redo', slow), one.start('hold', slow)]);
+    const ids = await Promise.all([
+      one.start('hold', quick),
+      one.start('redo', slow),
+      one.start('hold', slow),
+    ]);
     await Promise.all(ids.map((id) => one.runner(id)));
     const other = await replicaOn(t, url);
     one.server.child.kill('SIGTERM');
@@ -126,7 +134,7 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
     await sql(url, 'UPDATE routec_tasks.tasks SET deadline = now() WHERE id = $1', [hold]);
     await assert.rejects(one.tasks.get(redo), /Task not found/);
     assert.match((await one.ended(hold)).statusMessage ?? '', /No server finished/);
-    await one.stderr.shows(/aborted[^]+aborted/);
+    await one.stderr.shows(/aborted.+aborted/s);
     assert.deepEqual(await sql(url, 'SELECT id FROM routec_tasks.tasks'), [{ id: hold }]);
   });
 
@@ -139,7 +147,11 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
     });
     await run(routec, ['build', twin.dir]);
     const url = await postgres.database();
-    const files = [fileOf('jobs', join(twin.dir, 'dist')), fileOf('suite', join(twin.dir, 'dist')), fileOf('jobs')];
+    const files = [
+      fileOf('jobs', join(twin.dir, 'dist')),
+      fileOf('suite', join(twin.dir, 'dist')),
+      fileOf('jobs'),
+    ];
     const [own, ...others] = await Promise.all(files.map((file) => replicaOn(t, url, file)));
     assert(own);
     const id = await own.start('hold', newGate());
@@ -147,6 +159,45 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
     for (const other of others) {
       await assert.rejects(other.tasks.get(id), /Task not found/);
     }
+  });
+
+  test('an actor has at most 10,000 kept tasks', async (t) => {
+    const url = await postgres.database();
+    const one = await replicaOn(t, url);
+    await one.ended(await one.start('sized', { length: 1 }));
+    const columns = 'server, owner, status, created, updated, deadline, expires';
+    const table = 'routec_tasks.tasks';
+    await sql(
+      url,
+      `INSERT INTO ${table} (id, ${columns}) SELECT n, ${columns} FROM ${table}, generate_series(2, 10000) n`,
+    );
+    await assert.rejects(one.start('sized', { length: 1 }), /already has 10000 tasks/);
+  });
+
+  test("a run is a span in its caller's trace, and the polling is in none", async (t) => {
+    const project = editable('testdata/tasks');
+    const read = (file: string) => readFileSync(join(repository, 'testdata', file), 'utf8');
+    project.write({
+      'src/+instrumentation.ts': read('operated/src/+instrumentation.ts'),
+      'agent-bundle.config.ts': read('tasks/agent-bundle.config.ts').replace(
+        'store:',
+        "external: ['pg'], store:",
+      ),
+    });
+    await run(routec, ['build', project.dir]);
+    const otlp = await receiveOtlp();
+    const env = { ...otlp.env, ROUTEC_STORE: await postgres.database() };
+    const server = await listen(fileOf('jobs', join(project.dir, 'dist')), [], env);
+    t.after(() => server.close());
+    const ann = await callerAt(server);
+    await ann.result(await ann.start('sized', { length: 1 }));
+    await ann.close();
+    server.child.kill('SIGTERM');
+    await server.exited;
+    const named = (name: string) => otlp.spans.find((span) => span.name === name) ?? assert.fail(name);
+    assert.equal(named('task tool:jobs/sized').parentSpanId, named('tools/call sized').spanId);
+    const polls = otlp.spans.filter((span) => !span.parentSpanId && JSON.stringify(span).includes('__queue'));
+    assert.deepEqual(polls, []);
   });
 
   eitherStore(() => postgres.database());
@@ -200,9 +251,14 @@ test('under routec dev, a task outlives a rebuild on both transports', async (t)
   const dev = await startDev(project);
   const http = await callerAt({ url: dev.server('jobs') } as Listening);
   const stdio = await callerThrough(async ({ extensions }) => {
-    const client = new Client({ name: 'test', version: '1' }, { extensions, versionNegotiation: { mode: 'auto' } });
+    const client = new Client(
+      { name: 'test', version: '1' },
+      { extensions, versionNegotiation: { mode: 'auto' } },
+    );
     const args = ['dev', '--stdio', 'jobs', project.dir];
-    await client.connect(new StdioClientTransport({ command: routec, args, env: project.env, stderr: 'ignore' }));
+    await client.connect(
+      new StdioClientTransport({ command: routec, args, env: project.env, stderr: 'ignore' }),
+    );
     return { client, stderr: dev.stderr, close: () => client.close() };
   });
   t.after(() => Promise.all([http.close(), stdio.close(), dev.stop()]));

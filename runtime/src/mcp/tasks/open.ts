@@ -23,11 +23,7 @@ export interface Tasks {
   /** Whether the request's client takes tasks. */
   isWanted(ctx: ServerContext): boolean;
   /** Stores the call, and gives the task's handle. */
-  start(
-    ctx: ServerContext,
-    call: Call,
-    needsContent: boolean,
-  ): Promise<CallToolResult>;
+  start(ctx: ServerContext, call: Call, needsContent: boolean): Promise<CallToolResult>;
   /** Serves `tasks/get`, `tasks/update` and `tasks/cancel`. */
   extension(actorOf: (ctx: ServerContext) => AgentActor | undefined): ServerExtension;
   drain(patienceMs: number): Promise<void>;

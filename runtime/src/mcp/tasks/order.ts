@@ -2,6 +2,7 @@
 
 import type { JsonObject } from '../../artifact/entry.ts';
 import type { Call } from '../../request/call.ts';
+import type { Carrier } from '../../request/telemetry.ts';
 
 export type Order = {
   /** All of the call that is data. */
@@ -10,6 +11,8 @@ export type Order = {
   capabilities: JsonObject;
   /** The client shows its model only the content of a result. */
   needsContent: boolean;
+  /** The trace of the request that made the task. */
+  trace?: Carrier;
 };
 
 /** Shorter text could be part of an ordinary claim by chance. */

@@ -1,6 +1,6 @@
 // One run of a task: the same pipeline as any call, with the store in place of the caller's connection.
 
-import type { AgentProgress } from '@agent-bundle/runtime';
+import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
 import { type CallToolResult, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { wellFormedJson } from '../../artifact/json.ts';
 import { contractOf } from '../../artifact/load.ts';
@@ -9,6 +9,7 @@ import { platform } from '../../platform/platform.ts';
 import { detachedClient } from '../../request/detached.ts';
 import { reportFault } from '../../request/fault.ts';
 import { invoke } from '../../request/invoke.ts';
+import { telemetryOf } from '../../request/telemetry.ts';
 import { announcerOf } from '../exchange.ts';
 import { contentResult, toolResult } from '../project.ts';
 import { questionsOf } from '../questions.ts';
@@ -31,10 +32,10 @@ export async function perform(host: TaskHost, order: Order, attempt: Attempt): P
   }
 }
 
-async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise<CallToolResult> {
-  const { capabilities, call } = order;
+function run(host: TaskHost, order: Order, attempt: Attempt): Promise<AgentDocument> {
+  const { capabilities } = order;
   platform.allowListeners(attempt.signal);
-  const document = await invoke(host.artifact, {
+  return invoke(host.artifact, {
     ...callIn(order),
     signal: attempt.signal,
     client: {
@@ -45,6 +46,12 @@ async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise
     },
     progress: (progress) => attempt.status(statusOf(progress)),
   });
+}
+
+async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise<CallToolResult> {
+  const { call, trace } = order;
+  const work = () => run(host, order, attempt);
+  const document = await (telemetryOf(host.artifact)?.span(`task ${call.routeId}`, trace, work) ?? work());
   const tool = contractOf(host.artifact, call.routeId);
   const result = (order.needsContent ? contentResult : toolResult)(document, tool);
   const added = host.onTaskDocument?.(call.observed?.mcp?.meta, document, call.routeId);

@@ -9,6 +9,7 @@ import {
   TasksExtension,
 } from '@modelcontextprotocol/server/ext/tasks';
 import { contractOf } from '../../artifact/load.ts';
+import { telemetryOf } from '../../request/telemetry.ts';
 import { pollIntervalMs, retentionMs, timeLimitOf } from './limits.ts';
 import type { TaskHost, Tasks } from './open.ts';
 import { orderOf } from './order.ts';
@@ -27,14 +28,17 @@ export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
       return extensionOf(store, () => call.actor).create(ctx, {
         ttlMs: timeLimitOf(contractOf(artifact, call.routeId)) + retentionMs,
         pollIntervalMs,
-        context: orderOf(call, needsContent, authorization),
+        context: { ...orderOf(call, needsContent, authorization), trace: telemetryOf(artifact)?.carrier() },
       });
     },
   };
 }
 
 /** Every task has a principal, as the SDK would show one with none to every actor. */
-function extensionOf(store: TaskStore, actorOf: (ctx: ServerContext) => AgentActor | undefined): TasksExtension {
+function extensionOf(
+  store: TaskStore,
+  actorOf: (ctx: ServerContext) => AgentActor | undefined,
+): TasksExtension {
   const principal = (ctx: ServerContext) => {
     const actor = actorOf(ctx);
     return actor ? `actor ${JSON.stringify(String(actor.id))}` : 'anyone';

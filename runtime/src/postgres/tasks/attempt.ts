@@ -97,6 +97,7 @@ export class StoredAttempt implements Attempt {
 
   end(ending: Ending, signal: AbortSignal): Promise<void> {
     this.#isEnding = true;
+    this.#question?.reject(new Error('the task has ended'));
     return this.#write(setEnding, ending, signal);
   }
 
