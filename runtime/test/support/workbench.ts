@@ -10,7 +10,7 @@ import { type Dev, type Project, startDev } from './dev.ts';
 
 /** Call it in a `describe`. `dev` and `page` are there once its tests run. */
 export function useWorkbench(project: Project, ...flags: string[]) {
-  let browser: Browser;
+  let browser: Promise<Browser>;
   const bench = {
     dev: undefined as unknown as Dev,
     page: undefined as unknown as Page,
@@ -38,20 +38,16 @@ export function useWorkbench(project: Project, ...flags: string[]) {
   };
 
   before(async () => {
-    await Promise.all([
-      startDev(project, ...flags).then((dev) => Object.assign(bench, { dev })),
-      launchChromium().then((launched) => {
-        browser = launched;
-      }),
-    ]);
-    bench.page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    browser = launchChromium();
+    bench.dev = await startDev(project, ...flags);
+    bench.page = await (await browser).newPage({ viewport: { width: 1280, height: 900 } });
     bench.page.setDefaultTimeout(60_000);
     bench.page.on('pageerror', (error) => bench.errors.push(error.message));
     await bench.page.goto(bench.dev.page.href);
   });
 
   after(async () => {
-    await browser?.close();
+    await (await browser).close();
     assert.equal(await bench.dev?.stop(), 0);
     assert.deepEqual(bench.errors, []);
   });
