@@ -75,6 +75,12 @@ describe("the Workbench's pages", { skip: withoutChromium }, () => {
     await press('Read');
     await shows('null for depth would be lost');
 
+    await open('resources/folder');
+    await press('Add to path');
+    await field('path 1').fill('a');
+    await press('Read');
+    await shows('Folder a');
+
     await open('cli/convert');
     await press('Add to skip');
     await press('Remove skip 1');
@@ -182,7 +188,7 @@ describe("the Workbench's pages", { skip: withoutChromium }, () => {
     assert.match((await box.getAttribute('title')) ?? '', /tool:many\/t30/);
 
     rmSync(join(project.dir, 'src/cli/convert.ts'));
-    await shows('removed 1 source and 1 route');
+    await shows('dropped 1 source and 1 route');
     assert.deepEqual(await last.locator('.removed .name').allInnerTexts(), [
       'src/cli/convert.ts',
       'cli:convert',

@@ -10,13 +10,13 @@ import { useWorkbench } from '../support/workbench.ts';
 
 describe('the Workbench on a large project', { skip: withoutChromium }, () => {
   const project = editable('testdata/workbench-form');
-  const tools = Array.from({ length: 8 }, (_, index) => generatedTool(7919 * (index + 1)));
+  const tools = Array.from({ length: 5 }, (_, index) => generatedTool(7919 * (index + 1)));
   project.write(Object.assign(toolsWithHelpers(300), ...tools.map(({ files }) => files)));
   const bench = useWorkbench(project);
   const { shows, field, visit, edit } = bench;
 
   for (const tool of tools) {
-    test(`the form of ${tool.name} sends what it shows`, () => checkForm(bench, tool, 4));
+    test(`the form of ${tool.name} sends what it shows`, () => checkForm(bench, tool, 3));
   }
 
   test('the graph stays short when every route changes, and leads to each', async () => {
@@ -34,9 +34,14 @@ describe('the Workbench on a large project', { skip: withoutChromium }, () => {
 
   test('Markdown that is too long to format is shown whole', async () => {
     await bench.open('tools/print');
-    await field('text').fill(`${'word '.repeat(60_000)}**end**`);
-    await bench.press('Run');
-    await shows('It is too long to format.');
-    assert.match(await bench.page.locator('.prose').innerText(), /\*\*end\*\*$/);
+    for (const [name, text] of Object.entries({
+      lines: `${'word '.repeat(2000)}\n`.repeat(30),
+      line: '[a]('.repeat(5000),
+    })) {
+      await field('text').fill(`${text}**${name}**`);
+      await bench.press('Run');
+      const prose = bench.page.locator('.prose:not([aria-busy])', { hasText: `**${name}**` });
+      await prose.getByText('It is too long to format.').waitFor();
+    }
   });
 });

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"reflect"
@@ -13,8 +14,12 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// longestMarkdown bounds the time that parsing takes. The page shows longer text as it was written.
-const longestMarkdown = 256 << 10
+// These bound the time that parsing takes, which can grow with the square of a line's length. The page shows
+// longer text as it was written.
+const (
+	longestMarkdown     = 256 << 10
+	longestMarkdownLine = 16 << 10
+)
 
 // newMarkdown reads GitHub's Markdown, but takes HTML for text.
 func newMarkdown() goldmark.Markdown {
@@ -41,7 +46,8 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 // serveMarkdown turns a result's Markdown into HTML, which runtime/workbench/src/show/markdown.ts reads.
 func serveMarkdown(w http.ResponseWriter, r *http.Request) {
 	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, longestMarkdown))
-	if err != nil {
+	isLong := func(line []byte) bool { return len(line) > longestMarkdownLine }
+	if err != nil || slices.ContainsFunc(bytes.Split(text, []byte("\n")), isLong) {
 		http.Error(w, "It is too long to format.", http.StatusRequestEntityTooLarge)
 		return
 	}

@@ -3,6 +3,7 @@
 
 import type { RouteContract } from '../../../src/artifact/entry.ts';
 import { flagsOf, readValue } from '../../../src/cli/flags.ts';
+import { argumentsOf } from '../../../src/mcp/catalog.ts';
 import { fromStrings, listArguments } from '../../../src/mcp/strings.ts';
 import { canonicalJson } from '../../../src/schema/canonical.ts';
 import { matcherOf } from '../../../src/uri/match.ts';
@@ -44,7 +45,11 @@ export function changeOnTheWay(route: Route, input: JsonObject): string | undefi
 
 function throughUri(input: JsonObject, route: Route & RouteContract): JsonObject {
   const template = (route as Route).config.uriTemplate ?? '';
-  const match = matcherOf(parseTemplate(template), listArguments(route))(expand(template, input));
+  // With no schema to say otherwise, a list of one item and that item are the same variable.
+  const declared = new Set(argumentsOf(route).map(({ name }) => name));
+  const loose = Object.keys(input).filter((name) => Array.isArray(input[name]) && !declared.has(name));
+  const lists = new Set([...listArguments(route), ...loose]);
+  const match = matcherOf(parseTemplate(template), lists)(expand(template, input));
   // The server refuses a URI that does not fit, in its own words.
   return match ? fromStrings(route, match.variables) : input;
 }

@@ -3,7 +3,7 @@
 import { canonicalJson } from '../../../src/schema/canonical.ts';
 import { asText } from '../dom.ts';
 import { branchesOf, choicesOf, describe, isObject, resolve, type Schema } from './schema.ts';
-import { readJson, Unfinished } from './value.ts';
+import { Unfinished } from './value.ts';
 
 export type Control = 'choice' | 'union' | 'text' | 'number' | 'list' | 'object' | 'json';
 
@@ -50,13 +50,6 @@ export function canShow(schema: Schema, value: unknown): boolean {
 export function indexOfChoice(schema: Schema, value: unknown): number {
   const wanted = canonicalJson(value);
   return choicesOf(schema)?.findIndex((choice) => canonicalJson(choice.value) === wanted) ?? -1;
-}
-
-/** A value as an option shows it. Text is quoted where it could be taken for something else. */
-export function labelOf(value: unknown): string {
-  const isPlain =
-    typeof value === 'string' && value === value.trim() && readJson(value) instanceof Unfinished;
-  return isPlain ? value : JSON.stringify(value);
 }
 
 /** What a value starts as: its default, or what there is no choice about. Nothing else is made up. */

@@ -1,7 +1,7 @@
 // Draws a value by its schema. A part that the schema's control cannot show exactly is drawn as JSON.
 
 import type { JsonObject } from '../catalog.ts';
-import { fill, h, newId } from '../dom.ts';
+import { asText, fill, h, newId } from '../dom.ts';
 import { icon } from '../show/icons.ts';
 import { button } from '../show/parts.ts';
 import {
@@ -11,7 +11,6 @@ import {
   controlOf,
   deepestField,
   indexOfChoice,
-  labelOf,
   memberOf,
   namesOf,
   startOf,
@@ -22,8 +21,8 @@ import { choicesOf, describe, resolve, type Schema } from './schema.ts';
 export interface Place extends Slot {
   root: Schema;
   depth: number;
-  /** It is a branch of a union, whose chooser shows the tag. */
-  chosen?: boolean;
+  /** For a branch of a union, its name in the chooser. A tag that says the same is not shown again. */
+  chosen?: string;
 }
 
 export function fieldOf(given: Schema, place: Place): HTMLElement {
@@ -33,7 +32,7 @@ export function fieldOf(given: Schema, place: Place): HTMLElement {
       'div.items',
       null,
       jsonInput(place),
-      h('p.hint', null, 'As JSON, which alone can show this value.'),
+      h('p.hint', null, 'This is JSON: the usual field cannot show it.'),
     );
   }
   switch (place.depth > deepestField ? 'json' : controlOf(schema)) {
@@ -55,7 +54,7 @@ export function fieldOf(given: Schema, place: Place): HTMLElement {
 }
 
 function unsetOf(schema: Schema): string {
-  return schema.default === undefined ? 'not set' : `not set (default: ${labelOf(schema.default)})`;
+  return schema.default === undefined ? 'not set' : `not set (default: ${JSON.stringify(schema.default)})`;
 }
 
 function focusIn(element: Element | null | undefined): void {
@@ -135,7 +134,7 @@ function memberRow(owner: Schema, { chosen, ...place }: Place): HTMLElement {
     h('span.type', null, declared ? describe(declared, root) : 'not named by the schema'),
     required && h('span.required', null, 'required'),
   );
-  const isTag = chosen && required && schema.const !== undefined && schema.const === place.value;
+  const isTag = required && schema.const === place.value && asText(place.value) === chosen;
   return h('div.field', { hidden: isTag }, label, draw(place.value), leaveOut, hint);
 }
 
@@ -186,7 +185,10 @@ function unionField(branches: Schema[], place: Place): HTMLElement {
   );
   const holder = h('div');
   const draw = (branch: Schema, value: unknown) => {
-    fill(holder, fieldOf(branch, { ...place, value, depth: place.depth + 1, chosen: true }));
+    fill(
+      holder,
+      fieldOf(branch, { ...place, value, depth: place.depth + 1, chosen: names[branches.indexOf(branch)] }),
+    );
     // The chooser already shows a branch that has one value, such as null.
     holder.hidden = choicesOf(branch)?.length === 1 && indexOfChoice(branch, value) === 0;
   };

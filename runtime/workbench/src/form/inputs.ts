@@ -1,7 +1,7 @@
 // The controls that hold one value and have no fields inside them.
 
 import { h } from '../dom.ts';
-import { indexOfChoice, labelOf } from './control.ts';
+import { indexOfChoice } from './control.ts';
 import { choicesOf, type Schema } from './schema.ts';
 import { readJson, readNumber, Unfinished } from './value.ts';
 
@@ -62,4 +62,11 @@ export function choiceInput(schema: Schema, { name, value, unset, change }: Slot
   select.selectedIndex = 1 + indexOfChoice(schema, value);
   select.onchange = () => change(choices[select.selectedIndex - 1]?.value);
   return select;
+}
+
+/** A value as an option shows it. Text is quoted where it could be taken for something else. */
+function labelOf(value: unknown): string {
+  const isPlain =
+    typeof value === 'string' && value === value.trim() && readJson(value) instanceof Unfinished;
+  return isPlain ? value : JSON.stringify(value);
 }

@@ -86,7 +86,7 @@ function boxOf(node: GraphNode, scene: Scene, trace: (node?: GraphNode) => void)
           'a.node',
           { tabIndex: 0, ...(kind && removed.length === 0 && { href: linkTo(label) }) },
           name,
-          removed.length > 0 && h('span.count', null, 'removed'),
+          removed.length > 0 && h('span.count', null, column === 'sources' ? 'no longer used' : 'removed'),
           changed.length > 0 && h('span.edited', { role: 'img', ariaLabel: 'changed by the last edit' }),
         );
   const [on, off] = [() => trace(node), () => trace()];

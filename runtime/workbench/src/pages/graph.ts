@@ -39,7 +39,7 @@ function summaryOf({ number, edit, removed, entries, ms }: Build): string {
   if (number === 1) {
     return `The first build made ${all} in ${duration(ms)}. Save a file, and what it rebuilds is shown here.`;
   }
-  const deeds = Object.entries({ changed: edit, removed })
+  const deeds = Object.entries({ changed: edit, dropped: removed })
     .filter(([, { sources, routes }]) => sources.length + routes.length > 0)
     .map(
       ([verb, { sources, routes }]) =>

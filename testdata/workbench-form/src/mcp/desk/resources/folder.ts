@@ -1,0 +1,3 @@
+export const config = { uriTemplate: 'desk://folder{/path*}' };
+
+export default ({ input }: { input: { path: string | string[] } }) => `Folder ${input.path}`;
