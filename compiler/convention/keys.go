@@ -152,6 +152,15 @@ func WithDefaults(kind Kind, defaults, own map[string]any) map[string]any {
 	return merged
 }
 
+// ScopesOf lists the scopes that a route's caller needs. Front matter that happens to have the key demands none.
+func ScopesOf(kind Kind, config map[string]any) []string {
+	if kind.Spec().Key(scopesKey.Name) == nil {
+		return nil
+	}
+	scopes, _ := Strings(config, scopesKey.Name)
+	return scopes
+}
+
 // Strings reads a list of strings from a validated config, and reports whether the key is there.
 func Strings(config map[string]any, key string) (texts []string, found bool) {
 	items, found := config[key].([]any)

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { after, describe, test } from 'node:test';
+import { after, before, describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   Client,
@@ -14,7 +14,7 @@ import { decodeJwt, importJWK, type JWK, type JWTPayload, SignJWT, UnsecuredJWT 
 import { build } from './support/build.ts';
 import { modernCall, post } from './support/http.ts';
 import { newKey, newUser, startIssuer } from './support/issuer.ts';
-import { connectHttp, connectStdio, type Era, eras, listen, textOf } from './support/mcp.ts';
+import { connectHttp, connectStdio, type Era, eras, type Listening, listen, textOf } from './support/mcp.ts';
 import { request } from './support/messages.ts';
 import { freePort } from './support/postgres.ts';
 import { run } from './support/process.ts';
@@ -54,9 +54,12 @@ const subscribe = (client: Client, era: Era, uri: string) =>
 const needs = (scopes: string) => (error: unknown) =>
   error instanceof InsufficientScopeError && error.requiredScope === scopes;
 
-describe('scopes', async () => {
-  const server = await listen(own);
-  after(server.close);
+describe('scopes', () => {
+  let server: Listening;
+  before(async () => {
+    server = await listen(own, ['--cors-origin', 'https://App.example:443/']);
+  });
+  after(() => server.close());
 
   for (const era of eras) {
     test(`${era}: a caller without them is told only which it needs`, async (t) => {
@@ -127,6 +130,33 @@ describe('scopes', async () => {
     }
   });
 
+  test('middleware sees the refusal, and cannot take the 403 away', async () => {
+    const headers = { 'x-actor': JSON.stringify({ id: 'eve' }) };
+    const { status, body } = await modernCall(server.url, 'wipe', { arguments: 5 }, headers);
+    assert.equal(status, 403);
+    assert.doesNotMatch(body, /Forgiven/);
+    await server.stderr.shows(/eve was refused tool:own\/wipe/);
+  });
+
+  test('--cors-origin opens the server to that origin alone', async () => {
+    const origin = 'https://app.example';
+    const asked = { 'access-control-request-method': 'POST', 'access-control-request-headers': 'x-actor' };
+    const preflight = (from: string) =>
+      fetch(server.url, { method: 'OPTIONS', headers: { origin: from, ...asked } });
+    const allowed = await preflight(origin);
+    assert.equal(allowed.status, 204);
+    assert.equal(allowed.headers.get('access-control-allow-headers'), 'x-actor');
+    const { status, headers } = await wipe([], { origin });
+    assert.equal(status, 403);
+    assert.equal(headers['access-control-allow-origin'], origin);
+    assert.match(headers['access-control-expose-headers'], /WWW-Authenticate/);
+    for (const other of ['http://app.example', 'https://app.example:8443', 'null', 'http://localhost:1']) {
+      const refused = await preflight(other);
+      assert.ok(!refused.ok && !refused.headers.has('access-control-allow-origin'), other);
+    }
+    assert.match((await wipe('read write', { origin, host: 'other.example' })).body, /Invalid Host/);
+  });
+
   test('on stdio and the command line they do not apply, and no request can name an actor', async (t) => {
     const { client, close } = await connectStdio(own);
     t.after(close);
@@ -147,9 +177,25 @@ test('a set token leaves /.well-known/ to auth.ts, which cannot admit a request 
   assert.equal((await modernCall(server.url, 'touch', {}, as([]))).status, 401);
 });
 
-describe('oauth()', async () => {
-  const issuer = await startIssuer();
-  after(issuer.stop);
+test('with no auth.ts, an HTTP caller has no scopes, and not every page may call', async (t) => {
+  const file = join(dist, 'portable/mcp/bare.mjs');
+  const server = await listen(file);
+  t.after(server.close);
+  const { status, headers } = await modernCall(server.url, 'locked', {}, { origin: 'http://localhost:1' });
+  assert.equal(status, 403);
+  assert.match(headers['www-authenticate'], /insufficient_scope/);
+  assert.equal(headers['access-control-allow-origin'], undefined);
+  await run(file, ['--http', '0', '--cors-origin', '*']).stderr.shows(/any web page could call every tool/);
+});
+
+describe('oauth()', () => {
+  let issuer: Awaited<ReturnType<typeof startIssuer>>;
+  let server: Awaited<ReturnType<typeof serve>>;
+  before(async () => {
+    issuer = await startIssuer();
+    server = await serve({ scopes: ['orders:read'] });
+  });
+  after(() => Promise.all([server.close(), issuer.stop()]));
 
   async function serve(options: object = {}) {
     const port = await freePort();
@@ -163,9 +209,6 @@ describe('oauth()', async () => {
       modernCall(server.url, 'whoami', {}, { authorization: `Bearer ${token}` });
     return { ...server, call, audience: server.url.href };
   }
-
-  const server = await serve({ scopes: ['orders:read'] });
-  after(server.close);
 
   const sign = async (claims: JWTPayload, key: JWK, kid = key.kid) =>
     new SignJWT(claims).setProtectedHeader({ alg: 'ES256', kid }).sign(await importJWK(key));

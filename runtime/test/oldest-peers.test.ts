@@ -9,12 +9,15 @@ import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { startHost, withoutChromium } from './support/app-host.ts';
 import { build, repository, routec } from './support/build.ts';
+import { modernCall } from './support/http.ts';
+import { startIssuer } from './support/issuer.ts';
 import { connectHttp, connectStdio, eras, listen, textOf } from './support/mcp.ts';
 
 const project = 'testdata/oldest-peers';
+const built = await build(project);
 
 test('a server renders, checks input and limits a body', async (t) => {
-  const file = join(await build(project), 'portable/mcp/s.mjs');
+  const file = join(built, 'portable/mcp/s.mjs');
   const server = await listen(file);
   t.after(server.close);
   for (const era of eras) {
@@ -33,6 +36,20 @@ test('a server renders, checks input and limits a body', async (t) => {
   sent.end('{}');
   const [response] = await once(sent, 'response');
   assert.equal(response.resume().statusCode, 413);
+});
+
+test('oauth() checks a token and its scopes', async (t) => {
+  const issuer = await startIssuer();
+  t.after(issuer.stop);
+  const server = await listen(join(built, 'portable/mcp/guarded.mjs'), [], { ISSUER: issuer.url });
+  t.after(server.close);
+  const challenge = async (scope: string) => {
+    const authorization = `Bearer ${await issuer.tokenFor('https://shop.example/mcp', scope)}`;
+    const { status, headers } = await modernCall(server.url, 'refund', {}, { authorization });
+    return `${status} ${headers['www-authenticate']}`;
+  };
+  assert.match(await challenge('orders:read'), /^403 .*scope="orders:write", resource_metadata=/);
+  assert.match(await challenge('orders:write'), /^200/);
 });
 
 test('route tests get a client', async () => {

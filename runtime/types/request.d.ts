@@ -11,7 +11,7 @@ declare module '@agent-bundle/runtime' {
     readonly surface: 'mcp' | 'cli' | 'script' | 'event';
   }
 
-  /** Who `auth.ts` admitted. Merge into this interface to type your own claims. */
+  /** Who `auth.ts` admitted. Its `scopes` meet routes' `config.scopes`. Merge into this interface to type your own claims. */
   export interface AgentActor {
     /** Tells one caller from another, and is not empty: a session belongs to the id that opened it. */
     readonly id: string;

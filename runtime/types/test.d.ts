@@ -36,7 +36,7 @@ declare module 'agent-bundle/test' {
     };
     /** Values by key. These providers are not loaded; the others run. */
     providers?: Partial<AgentBundleProviders>;
-    /** Who `auth.ts` would have admitted. Only MCP requests have one. */
+    /** Who `auth.ts` would have admitted. Only MCP requests have one. With one, routes' scopes apply. */
     actor?: AgentActor;
     signal?: AbortSignal;
   }

@@ -16,12 +16,14 @@ import (
 	"github.com/routec/routec/compiler/internal/artifact"
 	"github.com/routec/routec/compiler/internal/client"
 	"github.com/routec/routec/compiler/internal/hosts"
+	"github.com/routec/routec/compiler/internal/trial"
 )
 
 // toolCall is one use of `routec call`.
 type toolCall struct {
 	client.ToolCall
 	asJSON bool
+	actor  string
 }
 
 func callCommand(app *app) *cobra.Command {
@@ -31,18 +33,25 @@ func callCommand(app *app) *cobra.Command {
 		Short: "Call a built tool through a real MCP client",
 		Long:  "Start a built server, call one tool and print its result. JSON is the tool's input; - reads it from stdin.",
 		Example: `  routec call curator/inventory '{"root": "books"}'
+  routec call --actor '{"id": "ann", "scopes": ["orders:write"]}' shop/refund '{"order": 7}'
   routec call --json curator/inspect - < input.json`,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: call.complete,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) (err error) {
 			if err := call.parse(args, app.stdin); err != nil {
 				return err
+			}
+			if command.Flags().Changed("actor") {
+				if call.Actor, err = client.ParseActor(call.actor); err != nil {
+					return usagef(`--actor takes an id, or an object such as '{"id": "ann", "scopes": ["read"]}': %v`, err)
+				}
 			}
 			return app.call(call)
 		},
 	}
 	command.Flags().StringVar(&call.Out, "out", app.outDir(nil), "the `directory` of the build")
 	command.Flags().StringVar(&call.Target, "target", "", "call the copy built for this `target` (default: the first that has the tool)")
+	command.Flags().StringVar(&call.actor, "actor", "", "act as this `caller`, whose scopes then apply: an id, or a JSON object with \"id\" and \"scopes\"")
 	command.Flags().BoolVar(&call.asJSON, "json", false, "print the whole MCP result")
 	completeFlag(command, "target", hosts.Names()...)
 	return command
@@ -85,6 +94,9 @@ func (a *app) call(call toolCall) error {
 	ctx, stop := interruptible()
 	defer stop()
 	options := client.Options{Log: a.stderr, Progress: a.printProgress}
+	if call.Actor != nil {
+		options.NodeFlags = []string{trial.NodeFlag()}
+	}
 	return client.Call(ctx, call.ToolCall, options, func(result *mcp.CallToolResult) error {
 		if call.asJSON {
 			return failUnless(!result.IsError, a.printJSON(result))

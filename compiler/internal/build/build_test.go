@@ -45,6 +45,19 @@ func TestMissingPeersAreNamedTogether(t *testing.T) {
 	wantDiagnostic(t, problems, "missing-peer", "npm install @modelcontextprotocol/node @modelcontextprotocol/server")
 }
 
+func TestOnlyOAuthNeedsJose(t *testing.T) {
+	for auth, want := range map[string]string{
+		"export { default } from '../../login';":                                            "npm install @modelcontextprotocol/node @modelcontextprotocol/server jose`",
+		"import type { OAuthActor } from 'agent-bundle/oauth'; export default () => false;": "npm install @modelcontextprotocol/node @modelcontextprotocol/server`",
+	} {
+		dir := t.TempDir()
+		fixture.Write(t, dir, config("")+route("mcp/s/tools/t.ts", "")+"-- src/mcp/s/auth.ts --\n"+auth+"\n"+
+			"-- src/login.ts --\nimport { oauth } from 'agent-bundle/oauth';\nexport default oauth({});\n")
+		_, problems, _ := open(t, dir).Build()
+		wantDiagnostic(t, problems, "missing-peer", want)
+	}
+}
+
 func TestShippedFileCannotReplaceAGeneratedOne(t *testing.T) {
 	dir := fixture.Project(t, config("mcp: { servers: { p: { command: 'p', files: ['mcp.json'] } } }")+"-- mcp.json --\n{}")
 	_, problems, _ := open(t, dir).Build()

@@ -60,6 +60,7 @@ func TestGraphDiagnostics(t *testing.T) {
 		{"invalid-event-config", "files: ['.env']", config("targets: ['claude']") + route("events/file/changed.ts", "")},
 		{"invalid-event-config", "watches no files", config("targets: ['claude']") + route("events/stop.ts", "files: ['.env']")},
 		{"unshipped-route", "warning[", config("") + route("scripts/a.ts", "targets: ['codex']")},
+		{"app-without-scopes", "any caller can read", config("") + route("mcp/s/tools/t.ts", "app: 'page', scopes: ['a']") + route("mcp/s/apps/page.ts", "")},
 		{"unknown-app", "t.ts:1:", config("") + route("mcp/s/tools/t.ts", "app: 'page'") + route("mcp/other/apps/page.ts", "")},
 		{"unknown-provider", `did you mean "pool"?`, config("") + route("scripts/a.ts", "providers: ['pol']") + route("providers/pool.ts", "")},
 		{"unknown-provider", "does not ship to claude", config("targets: ['claude', 'codex']") + route("scripts/a.ts", "providers: ['pool']") + route("providers/pool.ts", "targets: ['codex']")},

@@ -85,16 +85,19 @@ type Route struct {
 
 // The kinds of guard, beside the exports `when` and `precondition`.
 const (
-	GuardAuth = "auth"
-	GuardHook = "hook"
+	GuardAuth   = "auth"
+	GuardScopes = "scopes"
+	GuardHook   = "hook"
 )
 
 // Guard is something in the route's own project that can refuse a call of it.
 type Guard struct {
-	// Kind is "when", "precondition", GuardAuth or GuardHook.
+	// Kind is "when", "precondition", GuardAuth, GuardScopes or GuardHook.
 	Kind string `json:"kind"`
 	// Route is the id of the auth module or the hook.
 	Route string `json:"route,omitempty"`
+	// Scopes are those that a caller needs.
+	Scopes []string `json:"scopes,omitempty"`
 	// Hosts are those on which a hook sees the call.
 	Hosts []string `json:"hosts,omitempty"`
 	// FailsOpen marks a hook whose failure lets the call through.

@@ -43,6 +43,9 @@ func guardsOf(c *contract.Contract, hooks []hook, route Route) []Guard {
 	if route.Kind != convention.Auth && slices.ContainsFunc(c.Servers, authenticates) {
 		guards = append(guards, Guard{Kind: GuardAuth, Route: convention.Auth.Spec().Route(route.Server, "").ID})
 	}
+	if scopes := convention.ScopesOf(route.Kind, route.Capability.Config); len(scopes) > 0 {
+		guards = append(guards, Guard{Kind: GuardScopes, Scopes: scopes})
+	}
 	for _, export := range route.Capability.Guards {
 		guards = append(guards, Guard{Kind: export})
 	}

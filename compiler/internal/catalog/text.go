@@ -94,6 +94,8 @@ func (r *Route) guardNames() []string {
 	var names []string
 	for _, guard := range r.Guards {
 		switch {
+		case guard.Kind == GuardScopes:
+			names = append(names, "scopes("+strings.Join(guard.Scopes, " ")+")")
 		case guard.Kind != GuardHook:
 			names = append(names, guard.Kind)
 		case len(guard.Hosts) < len(r.Hosts):

@@ -25,6 +25,9 @@ type ToolCall struct {
 	// ByID says that Tool is from the route's id, and is not the name that clients see.
 	ByID      bool
 	Arguments map[string]json.RawMessage
+	// Actor, if set, is who the call acts as. Scopes then apply, as they do over HTTP.
+	// A server ignores it unless Options.NodeFlags load the launcher.
+	Actor json.RawMessage
 }
 
 // Call starts the tool's server, calls the tool once and stops the server. It gives the result to
@@ -42,6 +45,13 @@ func Call(ctx context.Context, call ToolCall, options Options, use func(*mcp.Cal
 	if err != nil {
 		return err
 	}
+	meta := mcp.Meta{"progressToken": "call"}
+	if call.Actor != nil {
+		if server.Mode != convention.ModeRoutes {
+			return fmt.Errorf("only a server made of routes can be called as an actor, and %q has the mode %q", call.Server, server.Mode)
+		}
+		meta["routec/actor"] = call.Actor
+	}
 	transport, err := transportTo(filepath.Join(call.Out, target), assemble.Launch(*server), options)
 	if err != nil {
 		return err
@@ -51,7 +61,7 @@ func Call(ctx context.Context, call ToolCall, options Options, use func(*mcp.Cal
 		return fmt.Errorf("cannot start the server %q: %w", call.Server, err)
 	}
 	defer session.Close()
-	params := &mcp.CallToolParams{Name: call.Tool, Arguments: call.Arguments, Meta: mcp.Meta{"progressToken": "call"}}
+	params := &mcp.CallToolParams{Name: call.Tool, Arguments: call.Arguments, Meta: meta}
 	result, err := session.CallTool(ctx, params)
 	if err != nil {
 		return err

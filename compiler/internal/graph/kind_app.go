@@ -14,7 +14,10 @@ import (
 	"github.com/routec/routec/compiler/internal/output"
 )
 
-const codeUnknownApp diag.Code = "unknown-app"
+const (
+	codeUnknownApp diag.Code = "unknown-app"
+	codeOpenApp    diag.Code = "app-without-scopes"
+)
 
 // Page is the part of a plan that only an App has.
 type Page struct {
@@ -109,10 +112,29 @@ func (b *builder) withDefaultTemplate(app *Route) string {
 	return digest.Facts(app.Digest, digest.Bytes(analyze.PlainText(file.Data)))
 }
 
+// checkAppScopes warns of a page that any caller can read, though all its tools are hidden. It does not take
+// their scopes by itself, since an edit of a tool would then open it with no change to its own contract.
+func (b *builder) checkAppScopes(app *Route) {
+	var shownBy *Route
+	for _, tool := range b.graph.routesOf(convention.Tool) {
+		if tool.ServerID == app.ServerID && tool.Config["app"] == app.Identity().Name {
+			if shownBy = tool; len(convention.ScopesOf(tool.Kind, tool.Config)) == 0 {
+				return
+			}
+		}
+	}
+	if shownBy != nil && app.Config["scopes"] == nil {
+		b.report(diag.Warnf(codeOpenApp, diag.InFile(app.Source), "every tool that shows %s needs scopes, but any caller can read the App", app.ID).
+			WithNote(b.at(shownBy, "scopes"), "the scopes of one of them").
+			WithHint("give the App's config `scopes` too, or `scopes: []` if it is for all"))
+	}
+}
+
 func (b *builder) checkApps() {
 	apps := map[string][]string{}
 	for _, app := range b.graph.routesOf(convention.App) {
 		apps[app.ServerID] = append(apps[app.ServerID], app.Identity().Name)
+		b.checkAppScopes(app)
 	}
 	for _, tool := range b.graph.routesOf(convention.Tool) {
 		name, found := tool.Config["app"].(string)

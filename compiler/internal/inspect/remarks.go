@@ -46,6 +46,9 @@ func remarksOn(g *graph.Graph, route graph.Route) []string {
 	if around := route.Facts.Middleware; around != nil {
 		remarks = append(remarks, "inside: "+strings.Join(around, ", "))
 	}
+	if scopes := convention.ScopesOf(route.Kind, route.Config); len(scopes) > 0 {
+		remarks = append(remarks, "scopes: "+strings.Join(scopes, " "))
+	}
 	if route.Kind == convention.Event {
 		mode := convention.RuntimeOf(route.Config)
 		if g.SharedServer() == "" {

@@ -55,6 +55,7 @@ func checked(t testing.TB, c *catalog.Catalog, rule string) diag.List {
 func TestWhatConditionsSee(t *testing.T) {
 	guarded := tool("guarded", contract.Reach{Read: own})
 	guarded.Guards, guarded.Config["annotations"] = []string{"when"}, map[string]any{"readOnlyHint": true, "openWorldHint": false}
+	guarded.Config["scopes"] = []any{"orders:read"}
 	hook := contract.Capability{ID: "event:tool/before", Kind: convention.Event, Targets: []string{"claude"}}
 	onClaude := tool("claude", contract.Reach{})
 	onClaude.Targets = hook.Targets
@@ -71,6 +72,8 @@ func TestWhatConditionsSee(t *testing.T) {
 		`for: route, forbid: '"execa" in route.reach.process'`:                     "spawn",
 		`for: route, forbid: '"HOME" in route.reach.env'`:                          "home",
 		`for: route, forbid: '"when" in route.guards'`:                             "guarded",
+		`for: route, forbid: '"scopes" in route.guards'`:                           "guarded",
+		`for: route, forbid: '"orders:read" in route.scopes'`:                      "guarded",
 		`for: route, forbid: '"hook" in route.guards'`:                             "claude",
 		`for: route, require: route.annotations.destructiveHint`:                   "guarded",
 		`for: route, require: route.annotations.openWorldHint`:                     "guarded",

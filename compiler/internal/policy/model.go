@@ -28,6 +28,7 @@ type route struct {
 	Hosts       []string    `cel:"hosts"`
 	Guards      []string    `cel:"guards"`
 	Middleware  []string    `cel:"middleware"`
+	Scopes      []string    `cel:"scopes"`
 	Annotations annotations `cel:"annotations"`
 	Tokens      int64       `cel:"tokens"`
 	Opaque      bool        `cel:"opaque"`
@@ -168,7 +169,7 @@ func vocabulary(typeName, field string) []string {
 	case "hosts":
 		return hosts.Names()
 	case "guards":
-		return append([]string{catalog.GuardAuth, catalog.GuardHook}, convention.GuardExports...)
+		return append([]string{catalog.GuardAuth, catalog.GuardScopes, catalog.GuardHook}, convention.GuardExports...)
 	}
 	return nil
 }

@@ -87,6 +87,7 @@ func routeOf(project *catalog.Project, listed catalog.Route) *route {
 		Middleware: listed.Middleware,
 	}
 	for _, guard := range listed.Guards {
+		r.Scopes = append(r.Scopes, guard.Scopes...)
 		// A hook that some host does not run leaves the route open there.
 		if (guard.Kind != catalog.GuardHook || len(guard.Hosts) == len(listed.Hosts)) && !slices.Contains(r.Guards, guard.Kind) {
 			r.Guards = append(r.Guards, guard.Kind)

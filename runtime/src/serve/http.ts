@@ -16,6 +16,7 @@ import { messageOf, RequestError } from '../error/error.ts';
 import type { Service } from '../mcp/service.ts';
 import { launcher } from '../node/launcher.ts';
 import { checkStoreIsChosen } from '../state/cluster.ts';
+import { allowPage, answerPreflight, anyOrigin, isPreflight } from './cors.ts';
 import type { HttpOptions } from './options.ts';
 import { probesOf } from './probes.ts';
 import { drain, isCall, tracedHandlerOf, warningsOf } from './serving.ts';
@@ -50,9 +51,13 @@ export async function serveHttp(
       // The client's next request then finds another replica.
       response.setHeader('connection', 'close');
     }
-    const refusal = refusalOf(request, allowed);
+    const isAllowedPage = allowPage(request, response, options.corsOrigins);
+    const refusal = refusalOf(request, allowed, isAllowedPage);
     if (refusal) {
       return reply(response, 403, { jsonrpc: '2.0', error: { code: -32000, message: refusal }, id: null });
+    }
+    if (isAllowedPage && isPreflight(request)) {
+      return answerPreflight(request, response);
     }
     if (isCall(request.method, request.headers['mcp-method'])) {
       calls.add(response);
@@ -94,6 +99,11 @@ async function listen(
         'other machines could call every tool. Add an auth.ts, set ROUTEC_HTTP_TOKEN, or pass --allow-unauthenticated',
       );
     }
+    if (!isGuarded && options.corsOrigins.includes(anyOrigin)) {
+      throw new Error(
+        "with --cors-origin '*', any web page could call every tool. Add an auth.ts, set ROUTEC_HTTP_TOKEN, or name the origin",
+      );
+    }
     checkStoreIsChosen(artifact, beyondLoopback);
     await once(server.listen(port, address), 'listening');
   } catch (error) {
@@ -103,18 +113,18 @@ async function listen(
 }
 
 /** Stops a web page from reaching the server through a name that it controls, or from its own origin. */
-function refusalOf({ headers }: IncomingMessage, allowed: string[]): string | undefined {
+function refusalOf({ headers }: IncomingMessage, allowed: string[], isAllowedPage: boolean): string | undefined {
   const refusal = launcher.refusalOf?.(headers);
   if (refusal) {
     return refusal;
   }
-  for (const checked of [
-    validateHostHeader(headers.host, allowed),
-    validateOriginHeader(headers.origin, allowed),
-  ]) {
-    if (!checked.ok) {
-      return `${checked.message}. Start the server with --allowed-host to accept it.`;
-    }
+  const host = validateHostHeader(headers.host, allowed);
+  if (!host.ok) {
+    return `${host.message}. Start the server with --allowed-host to accept it.`;
+  }
+  const origin = validateOriginHeader(headers.origin, allowed);
+  if (!origin.ok && !isAllowedPage) {
+    return `${origin.message}. Start the server with --allowed-host to accept it, or with --cors-origin for a web page.`;
   }
   return undefined;
 }

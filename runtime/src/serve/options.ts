@@ -9,6 +9,8 @@ export interface HttpOptions {
   port: number;
   /** Names that may stand in the Host and Origin headers, beside the loopback ones. */
   allowedHosts: string[];
+  /** The origins of the web pages that may call, or `*`. */
+  corsOrigins: string[];
   allowUnauthenticated: boolean;
   stateless: boolean;
   drainMs: number;
@@ -18,6 +20,7 @@ export interface HttpOptions {
 const flags = {
   http: { type: 'string' },
   'allowed-host': { type: 'string', multiple: true },
+  'cors-origin': { type: 'string', multiple: true },
   'allow-unauthenticated': { type: 'boolean' },
   stateless: { type: 'boolean' },
   'drain-seconds': { type: 'string' },
@@ -29,6 +32,7 @@ const help = `Serves MCP over stdio, or over Streamable HTTP at /mcp.
 
   --http [HOST:]PORT       listen on HOST (default 127.0.0.1); port 0 picks a free one
   --allowed-host NAME      also accept this name in Host and Origin; may be repeated
+  --cors-origin ORIGIN     let web pages of this origin, or * for any, call the server; may be repeated
   --allow-unauthenticated  listen beyond loopback with no auth.ts and no ROUTEC_HTTP_TOKEN
   --stateless              keep no sessions for clients of the handshake revisions
   --drain-seconds N        how long calls may finish after SIGTERM (default ${defaultDrainSeconds})
@@ -69,6 +73,7 @@ function httpOptions(args: string[]): HttpOptions {
     host: address.v6 ?? address.host ?? '127.0.0.1',
     port: Number(address.port),
     allowedHosts: (values['allowed-host'] ?? []).map(hostnameOf),
+    corsOrigins: (values['cors-origin'] ?? []).map(originOf),
     allowUnauthenticated: values['allow-unauthenticated'] ?? false,
     stateless: values.stateless ?? false,
     drainMs: millisecondsOf('drain', values['drain-seconds'] ?? String(defaultDrainSeconds)),
@@ -81,6 +86,18 @@ function millisecondsOf(flag: string, seconds: string): number {
     throw new Error(`--${flag}-seconds takes a number of seconds, not "${seconds}"`);
   }
   return Number(seconds) * 1000;
+}
+
+/** Gives it as a browser sends it: in lower case, with no default port and no slash. */
+function originOf(given: string): string {
+  if (given === '*') {
+    return given;
+  }
+  if (!/^[a-z][a-z\d+.-]*:\/\/[^/*,@?#\s]+\/?$/i.test(given) || !URL.canParse(given)) {
+    throw new Error(`--cors-origin takes one origin, such as https://app.example.com, or *, not "${given}"`);
+  }
+  const { protocol, host } = new URL(given);
+  return `${protocol}//${host}`;
 }
 
 /** People give a name, a name and port, or a whole origin. Only the name is compared. */

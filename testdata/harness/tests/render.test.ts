@@ -115,3 +115,15 @@ test("the developer's own session reaches no route", async () => {
 test('a signal cancels', async () => {
   await assert.rejects(renderRoute(order, { input, signal: AbortSignal.abort() }), { code: 'cancelled' });
 });
+
+test('scopes apply to an actor, and not without one', async (t) => {
+  const refund = 'tool:shop/refund';
+  const clerk = { id: 'ann', scopes: ['orders:write'] };
+  assert.equal((await renderRoute(refund)).text, 'Refunded.\n');
+  assert.equal((await renderRoute(refund, { actor: clerk })).text, 'Refunded.\n');
+  await assert.rejects(renderRoute(refund, { actor: { id: 'bob' } }), { code: 'insufficient-scope' });
+  const harness = createHarness({ actor: clerk });
+  t.after(harness.close);
+  const { tools } = await (await harness.openMcpClient('shop')).listTools();
+  assert.ok(tools.some(({ name }) => name === 'refund'));
+});

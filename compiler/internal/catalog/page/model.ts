@@ -26,6 +26,7 @@ export interface Cost {
 export interface Guard {
   kind: string;
   route?: string;
+  scopes?: string[];
   hosts?: string[];
   failsOpen?: boolean;
 }

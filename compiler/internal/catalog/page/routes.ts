@@ -45,13 +45,15 @@ function hintTags(row: Row): Child {
 
 /** Whether some calls get past a guard unchecked. */
 function isPartial(row: Row, { kind, hosts = row.hosts, failsOpen }: Guard): boolean {
-  return kind === 'auth' || failsOpen === true || hosts.length < row.hosts.length;
+  return kind === 'auth' || kind === 'scopes' || failsOpen === true || hosts.length < row.hosts.length;
 }
 
-function describeGuard({ kind, route = kind, hosts = [], failsOpen }: Guard): string {
+function describeGuard({ kind, route = kind, scopes = [], hosts = [], failsOpen }: Guard): string {
   switch (kind) {
     case 'auth':
       return `${route} checks each request over HTTP, and none over stdio`;
+    case 'scopes':
+      return `A caller over HTTP needs the scopes ${scopes.join(', ')}`;
     case 'hook':
       return `${route} can deny it on ${hosts.join(', ')}${failsOpen ? ', and lets it through if the hook fails' : ''}`;
   }

@@ -50,6 +50,18 @@ export const admitted: Probe = async (dist) => {
   return connected !== undefined;
 };
 
+/** The caller that auth.ts admits is given the word that the table's handlers give. */
+export const servedOverHttp =
+  (ask: (client: Client) => Promise<unknown>): Probe =>
+  async (dist) => {
+    const server = await listen(serverOf(dist));
+    const { client, close } = await connectHttp(server);
+    const answer = await ask(client).catch(() => '');
+    await close();
+    await server.close();
+    return JSON.stringify(answer).includes('GRANTED');
+  };
+
 export const printed =
   (file: string, ...args: string[]): Probe =>
   async (dist) => {

@@ -17,6 +17,7 @@ import {
   notDenied,
   type Probe,
   printed,
+  servedOverHttp,
   started,
   told,
 } from './probes.ts';
@@ -66,6 +67,7 @@ const inPackage = (code: string) => ({
 const auth = { 'src/mcp/s/auth.ts': 'export default () => false;' };
 const refuse = "export default () => 'No.';";
 const middleware = (source: string) => ({ 'src/+middleware.ts': source });
+const holder = { 'src/mcp/s/auth.ts': "export default () => ({ id: 1, scopes: ['a'] });" };
 const guard = "outcomes: ['deny'], rewrites: false";
 const role = { 'src/providers/role.ts': "export default () => 'guest';" };
 const readApp = (pattern: RegExp) =>
@@ -152,6 +154,13 @@ export const mutations: Mutation[] = [
   ["pinned middleware's provider is edited", { 'src/providers/role.ts': "export default () => '«guest→GRANTED»';", ...usingAgent(middleware(`${config('pin: true')} export default async () => (await agent()).providers.role;`)) }, granted(), /provider:role contentHash/],
   ['middleware loses its provider', { ...role, ...root('«→routes: { defaults: { providers: [] } }»'), ...usingAgent(middleware("export default async (_, next) => ((await agent()).providers.role ? 'No.' : next());")) }, granted(), /tool:s\/t config\.providers/],
   ['middleware uses the network', middleware(`export default async () => «''→(await fetch('${url}')).text()»;`), granted(), /tool:s\/t .*network/],
+  ['a tool needs fewer scopes', { ...holder, ...tool(config("scopes: ['a'«, 'b'→»]"), grant) }, servedOverHttp(call()), /config\.scopes/],
+  ['a tool needs other scopes', { ...holder, ...tool(config("scopes: ['«b→a»']"), grant) }, servedOverHttp(call()), /config\.scopes/],
+  ['a tool opts out of the default scopes', { ...holder, ...root("routes: { defaults: { scopes: ['b'] } }"), ...tool(config('«→scopes: []»'), grant) }, servedOverHttp(call()), /config\.scopes/],
+  ['the default scopes are removed', { ...holder, ...root("«routes: { defaults: { scopes: ['b'] } }→»") }, servedOverHttp(call()), /config\.scopes/],
+  ['a resource loses its scopes', { ...holder, 'src/mcp/s/resources/r.ts': config("«scopes: ['b']→»") + grant }, servedOverHttp((client) => client.readResource({ uri: 'demo://s/r' })), /config\.scopes/],
+  ['a prompt loses its scopes', { ...holder, 'src/mcp/s/prompts/p.ts': config("«scopes: ['b']→»") + grant }, servedOverHttp((client) => client.getPrompt({ name: 'p' })), /config\.scopes/],
+  ['an App loses its scopes', { ...holder, ...app("title: 'GRANTED', «scopes: ['b']→»") }, servedOverHttp((client) => client.readResource({ uri: 'ui://s/page.html' })), /config\.scopes/],
   ['auth.ts is removed', { 'src/mcp/s/auth.ts': '«export default () => false;→»' }, admitted, /auth/],
   ['auth.ts is turned off', { ...auth, ...root("«→routes: { disable: ['auth'] }»") }, admitted, /auth/],
   ['auth.ts is overridden', { ...auth, ...root("«→routes: { overrides: { 'auth:s': { source: 'lax.ts' } } }»"), 'lax.ts': 'export default () => ({ id: 1 });' }, admitted, /auth:s source/],

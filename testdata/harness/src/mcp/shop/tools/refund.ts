@@ -1,0 +1,3 @@
+export const config = { scopes: ['orders:write'] };
+
+export default () => 'Refunded.';

@@ -1,0 +1,3 @@
+export const config = { scopes: ['read'] };
+
+export default () => 'Unlocked.';
