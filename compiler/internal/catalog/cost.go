@@ -76,6 +76,17 @@ func (l lister) cost(route Route) (*Cost, error) {
 	return nil, nil
 }
 
+// ToolListing gives the entry in tools/list of the contract's tool with that id, and what the entry costs.
+func ToolListing(c *contract.Contract, id string) (map[string]any, *Cost, error) {
+	i := slices.IndexFunc(c.Capabilities, func(capability contract.Capability) bool { return capability.ID == id })
+	if i < 0 {
+		return nil, nil, fmt.Errorf("the contract has no %s", id)
+	}
+	l, tool := newLister(c), routeOf(Input{}, c.Capabilities[i])
+	cost, err := l.cost(tool)
+	return l.toolEntry(tool), cost, err
+}
+
 // toolEntry is a tool's entry in tools/list, as listTool in runtime/src/mcp/catalog.ts makes it.
 // runtime/test/catalog.test.ts holds the two to the same size.
 func (l lister) toolEntry(route Route) object {

@@ -4,6 +4,7 @@
 import type { AgentActor } from '@agent-bundle/runtime';
 import { pointAtHelper } from '../document/pointer.ts';
 import type { Launcher } from '../node/launcher.ts';
+import { note } from './notes.ts';
 
 const { ROUTEC_TRIAL: trial = '', ROUTEC_DEV_KEY: key } = process.env;
 
@@ -18,6 +19,7 @@ const inTrial: Launcher = {
   },
   // The Workbench and `routec call --actor` act as a caller.
   actorIn: (ctx) => ctx.mcpReq._meta?.['routec/actor'] as AgentActor | undefined,
+  onFault: (routeId, description) => note({ fault: { routeId, description } }),
 };
 
 const devServer: Launcher = {
@@ -32,12 +34,14 @@ const devServer: Launcher = {
     pointAtHelper(routeId, document);
     const meta = ctx.mcpReq._meta;
     if (meta?.['routec/document']) {
+      note({ logged: meta.progressToken });
       const params = { progressToken: meta.progressToken, document };
       await ctx.mcpReq.notify({ method: 'notifications/routec/document', params });
     }
   },
   onTaskDocument(meta, document, routeId) {
     pointAtHelper(routeId, document);
+    note({ logged: meta?.progressToken });
     return meta?.['routec/document'] ? { 'routec/document': document } : undefined;
   },
   refusalOf: (headers) =>

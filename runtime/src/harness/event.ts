@@ -1,15 +1,16 @@
 // Delivers an event as a host would, and reads the answer as that host would.
 
 import { randomUUID } from 'node:crypto';
-import type { EventName, EventOutcome } from 'agent-bundle';
+import type { EventName } from 'agent-bundle';
 import type { EventAnswer, EventOptions, TestContext } from 'agent-bundle/test';
 import type { Artifact } from '../artifact/artifact.ts';
 import type { JsonObject, Table } from '../artifact/entry.ts';
 import type { Runtime } from '../hook/canonical.ts';
 import { observe } from '../hook/observe.ts';
+import { outcomeOf } from '../hook/outcome.ts';
 import { runEvent } from '../hook/run.ts';
 import { samplePayload } from '../hook/sample.ts';
-import { type AnswerForms, type FieldPlace, hookOf } from '../hook/table.ts';
+import { type FieldPlace, hookOf } from '../hook/table.ts';
 import { asSent } from './client.ts';
 import { entriesUnder, place, placeServer } from './project.ts';
 import type { World } from './world.ts';
@@ -88,31 +89,4 @@ const encoders: Record<Required<FieldPlace>['decode'], (value: unknown) => unkno
 
 function patchOf(files: readonly string[]): string {
   return `*** Begin Patch\n${files.map((file) => `*** Add File: ${file}\n+\n`).join('')}*** End Patch\n`;
-}
-
-function outcomeOf({ deny, ask, allow, allowRewrite }: AnswerForms, output?: JsonObject): EventOutcome {
-  if (fits(deny, output)) {
-    return 'deny';
-  }
-  if (fits(ask, output)) {
-    return 'ask';
-  }
-  return fits(allow, output) || fits(allowRewrite, output) ? 'allow' : 'continue';
-}
-
-/** An answer fits a form when it has all of the form's fixed values or, where it has none, its placeholders. */
-function fits(form?: JsonObject, output: JsonObject = {}): boolean {
-  const sent = new Map(leavesOf(output));
-  const leaves = leavesOf(form ?? {});
-  const fixed = leaves.filter(([, value]) => !String(value).startsWith('$'));
-  return fixed.length > 0
-    ? fixed.every(([key, value]) => sent.get(key) === value)
-    : leaves.some(([key]) => sent.has(key));
-}
-
-function leavesOf(value: unknown, key = ''): [string, unknown][] {
-  if (typeof value !== 'object' || value === null) {
-    return [[key, value]];
-  }
-  return Object.entries(value).flatMap(([name, member]) => leavesOf(member, `${key}.${name}`));
 }

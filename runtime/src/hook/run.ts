@@ -5,6 +5,7 @@ import type { CanonicalEvent, EventResult } from 'agent-bundle';
 import type { Artifact } from '../artifact/artifact.ts';
 import { errorOf } from '../document/document.ts';
 import { messageOf } from '../error/error.ts';
+import { placeIn } from '../error/place.ts';
 import { mapStack } from '../node/stack.ts';
 import { invoke } from '../request/invoke.ts';
 import { type Answer, answerCall, answerOf, failureAnswer, neutralAnswer, type Verdict } from './answer.ts';
@@ -112,9 +113,6 @@ function resultOf(value: unknown, policy: Policy): EventResult {
 function placeOf(fault: unknown): string {
   const error = fault as Error | null | undefined;
   const stack = (error?.cause as Error | null | undefined)?.stack ?? error?.stack;
-  const frames = mapStack(String(stack)).matchAll(/^ +at (?:.* \()?(?:async )?(.+:\d+:\d+)\)?$/gm);
-  const own = [...frames].find(
-    ([, place = '']) => !/^(node:|file:|npm\/|routec[/:])|\/node_modules\//.test(place),
-  );
-  return own ? `, at ${own[1]}` : '';
+  const place = placeIn(mapStack(String(stack)));
+  return place ? `, at ${place}` : '';
 }

@@ -33,23 +33,6 @@ export function toolResult(document: AgentDocument, tool: RouteContract): CallTo
   return withMetadata(result, root.metadata);
 }
 
-/** A tool's result with all of it in the content. A value that is all there is stays structured too. */
-export function contentResult(document: AgentDocument, tool: RouteContract): CallToolResult {
-  const { structuredContent, ...result } = toolResult(document, tool);
-  if (document.value === undefined) {
-    return result;
-  }
-  const text = JSON.stringify(document.value);
-  const isValue = (block: ContentBlock) =>
-    block.type === 'text' && (block.text === text || block.text === document.value);
-  if (result.content.every(isValue)) {
-    return { ...result, structuredContent };
-  }
-  return result.content.some(isValue)
-    ? result
-    : { ...result, content: [...result.content, { type: 'text', text }] };
-}
-
 export function promptResult(document: AgentDocument, prompt: RouteContract): GetPromptResult {
   throwIfFailed(document);
   const { description } = prompt.config;

@@ -1,7 +1,7 @@
 // Some hosts give their model `structuredContent` in place of the content blocks, so a route's
 // prose, images and errors would never reach it. They get the value as one more block instead.
 
-import type { Tool } from '@modelcontextprotocol/server';
+import type { CallToolResult, ContentBlock, Tool } from '@modelcontextprotocol/server';
 import type { JsonObject } from '../artifact/entry.ts';
 import { factsOf, hostOfClient } from '../identity/hosts.ts';
 
@@ -21,4 +21,21 @@ export function toolsFor(client: string | undefined, tools: Tool[]): Tool[] {
   return modelCallKey(client)
     ? tools.map((tool) => (tool.outputSchema ? { ...tool, outputSchema: undefined } : tool))
     : tools;
+}
+
+/** A tool's result with all of it in the content. A value that is all there is stays structured too. */
+export function contentResult(whole: CallToolResult, value: unknown): CallToolResult {
+  const { structuredContent, ...result } = whole;
+  if (value === undefined) {
+    return result;
+  }
+  const text = JSON.stringify(value);
+  const isValue = (block: ContentBlock) =>
+    block.type === 'text' && (block.text === text || block.text === value);
+  if (result.content.every(isValue)) {
+    return { ...result, structuredContent };
+  }
+  return result.content.some(isValue)
+    ? result
+    : { ...result, content: [...result.content, { type: 'text', text }] };
 }

@@ -13,8 +13,8 @@ import { withRequest } from '../request/invoke.ts';
 import { isAvailable } from '../request/within.ts';
 import { listedOutputSchema } from './catalog.ts';
 import { answer, callOf, type Served } from './exchange.ts';
-import { contentResult, toolResult } from './project.ts';
-import { dropsContent, toolsFor } from './readers.ts';
+import { toolResult } from './project.ts';
+import { contentResult, dropsContent, toolsFor } from './readers.ts';
 import { callerOf, permitted } from './scopes.ts';
 import { envelopeKeys, isObject } from './shapes.ts';
 
@@ -42,7 +42,7 @@ export function serveTools(served: Served): void {
     }
     return answer(served, ctx, { routeId: tool.id, input: params.arguments }, (document) =>
       needsContent(served, ctx, tool)
-        ? server.projectCallToolResult(contentResult(document, tool), undefined)
+        ? server.projectCallToolResult(contentResult(toolResult(document, tool), document.value), undefined)
         : server.projectCallToolResult(toolResult(document, tool), listedOutputSchema(tool)),
     );
   });

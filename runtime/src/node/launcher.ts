@@ -4,8 +4,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Table } from '../artifact/entry.ts';
 import type { Additions } from '../mcp/service.ts';
+import type { Platform } from '../platform/platform.ts';
 
-export interface Launcher extends Additions {
+export interface Launcher extends Additions, Pick<Platform, 'onFault'> {
   /** May change a table that has just been read. */
   onTable?(table: Table): void;
   /** Says why an HTTP request is refused, if it is. */

@@ -6,6 +6,7 @@ import { isAbsolute, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import type { Platform } from '../platform/platform.ts';
+import { launcher } from './launcher.ts';
 import { adviceFor } from './missing.ts';
 import { mapStack } from './stack.ts';
 import { worktreeOf } from './workspace.ts';
@@ -15,6 +16,7 @@ export const nodePlatform: Platform = {
   adviceFor,
   summarize: (value) => inspect(value, { depth: 0, breakLength: Infinity }),
   warn: (line) => void process.stderr.write(`${line}\n`),
+  onFault: launcher.onFault,
   variable: (name) => process.env[name],
   soon: (work) => process.nextTick(work),
   turn: () => new Promise((resolve) => setImmediate(resolve)),

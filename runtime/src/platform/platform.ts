@@ -12,6 +12,8 @@ export interface Platform {
   adviceFor?(thrown: unknown): string | undefined;
   /** Writes a line for the operator. */
   warn(line: string): void;
+  /** Hears of each fault, however it is reported. */
+  onFault?(routeId: string, description: string): void;
   variable(name: string): string | undefined;
 
   /** Runs work once the promises that are ready have run. */

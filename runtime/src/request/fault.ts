@@ -21,6 +21,7 @@ export function isRefusal(error: unknown): boolean {
 }
 
 export function reportFault(call: Pick<Call, 'routeId' | 'onFault'>, error: unknown): void {
+  platform.onFault?.(call.routeId, describeFault(error));
   if (call.onFault) {
     call.onFault(error);
   } else {

@@ -1,22 +1,26 @@
 // The page's requests to `routec dev`. Each carries the token of this run.
 
-import type { Catalog, JsonObject } from './catalog.ts';
+import type { Tool } from '@modelcontextprotocol/server';
+import type { Catalog } from './catalog.ts';
 
-/** A line of a run's feed. */
-export type RunEvent =
-  | { type: 'message'; message: Message }
-  | { type: 'log' | 'output'; text: string }
-  | { type: 'started' }
-  | { type: 'exit'; code: number }
-  | { type: 'failure'; message: string }
-  | { type: 'end'; ms: number };
+/** What the catalog leaves out of a route. compiler/internal/dev/workbench/facts.go writes it. */
+export interface Facts {
+  reach: Access[];
+  listing?: Listing;
+}
 
-/** A JSON-RPC message from a server. */
-export interface Message {
-  method?: string;
-  params?: JsonObject;
-  result?: JsonObject;
-  error?: { code: number; message: string };
+export interface Access {
+  what: string;
+  through: string;
+  in?: string;
+  chain: string[];
+}
+
+export interface Listing {
+  entry: Tool;
+  cost: { tokens: number };
+  /** What the model calls the tool, by host. */
+  names: Record<string, string>;
 }
 
 export class Refused extends Error {}
@@ -30,7 +34,7 @@ export function takeToken(): void {
   }
 }
 
-async function request(path: string, init: RequestInit = {}): Promise<Response> {
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const token = encodeURIComponent(localStorage.getItem('token') ?? '');
   const response = await fetch(`/api/${path}${path.includes('?') ? '&' : '?'}token=${token}`, init);
   if (!response.ok) {
@@ -39,7 +43,7 @@ async function request(path: string, init: RequestInit = {}): Promise<Response> 
   return response;
 }
 
-async function readLines<Line>(response: Response, hear: (line: Line) => void): Promise<void> {
+export async function readLines<Line>(response: Response, hear: (line: Line) => void): Promise<void> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
@@ -61,13 +65,8 @@ export async function readSource(route: string, path: string): Promise<string> {
   return (await request(`source?${new URLSearchParams({ route, path })}`)).text();
 }
 
-export async function run(
-  what: 'mcp' | 'command' | 'event',
-  body: JsonObject,
-  signal: AbortSignal,
-  hear: (event: RunEvent) => void,
-): Promise<void> {
-  await readLines(await request(what, { method: 'POST', body: JSON.stringify(body), signal }), hear);
+export async function readFacts(route: string): Promise<Facts> {
+  return (await request(`facts?${new URLSearchParams({ route })}`)).json();
 }
 
 export async function parseMarkdown(text: string): Promise<string> {

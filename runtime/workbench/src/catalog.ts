@@ -1,5 +1,6 @@
 // What `routec dev` tells the page after each attempt to build. compiler/internal/dev/workbench/catalog.go writes it.
 
+import type { AnswerForms } from '../../src/hook/table.ts';
 import type { Kind } from './kinds.gen.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -15,12 +16,19 @@ export interface Route {
   kind: Kind;
   source: string;
   serverId?: string;
-  config: { title?: string; description?: string; uri?: string; uriTemplate?: string } & JsonObject;
+  config: {
+    title?: string;
+    description?: string;
+    uri?: string;
+    uriTemplate?: string;
+    scopes?: string[];
+  } & JsonObject;
   inputSchema?: JsonObject;
   outputSchema?: JsonObject;
   contentHash: string;
   contractHash: string;
   capabilities: Record<string, Support>;
+  facts?: { guards?: string[]; middleware?: string[] };
   provenance: { apps?: string[] };
 }
 
@@ -68,7 +76,7 @@ export interface Build {
   };
   urls: Record<string, string>;
   /** By canonical event, and then by host. */
-  hooks: Record<string, Record<string, { native: string; sample: JsonObject }>>;
+  hooks: Record<string, Record<string, { native: string; sample: JsonObject; answers: AnswerForms }>>;
   contract: { committed: boolean; changes: Change[]; unreadable?: string };
 }
 

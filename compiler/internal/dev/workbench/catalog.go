@@ -48,6 +48,8 @@ type entry struct {
 type hook struct {
 	Native string `json:"native"`
 	Sample any    `json:"sample"`
+	// Answers are the forms in which the host takes a decision.
+	Answers hosts.AnswerForms `json:"answers"`
 }
 
 // review compares the build's contract with the committed one.
@@ -99,7 +101,7 @@ func (s *server) catalogOf(b *dev.Build) *buildCatalog {
 			if c.Hooks[event] == nil {
 				c.Hooks[event] = map[string]hook{}
 			}
-			c.Hooks[event][target] = hook{Native: made.Native, Sample: made.SampleIn(s.loop.Dir)}
+			c.Hooks[event][target] = hook{Native: made.Native, Sample: made.SampleIn(s.loop.Dir), Answers: made.Answers}
 		}
 	}
 	return c

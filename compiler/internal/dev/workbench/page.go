@@ -25,7 +25,7 @@ const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; con
 func runtimeModules() map[string]string {
 	modules := map[string]string{}
 	names, _ := fs.Glob(runtime.Sources(), "*/*.ts") // The pattern is valid.
-	for _, name := range names {
+	for _, name := range append(names, "hosts.gen.ts") {
 		source, _ := fs.ReadFile(runtime.Sources(), name) // Embedded files always read.
 		modules[path.Join(link.RuntimePrefix, "../../src", name)] = string(source)
 	}

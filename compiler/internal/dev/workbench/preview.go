@@ -55,16 +55,23 @@ func (s *server) serveBridge(w http.ResponseWriter, r *http.Request) {
 	serveFile(w, "bridge.js", code)
 }
 
-// errorReporter logs to the host what an App throws, as the page around a sandboxed frame cannot see it.
-// At the end of the page it still runs first, because the App's own script is a module.
-const errorReporter = `<script>
-for (const type of ['error', 'unhandledrejection']) {
-  addEventListener(type, (event) => {
-    const params = { level: 'error', data: event.message ?? String(event.reason) };
-    parent.postMessage({ jsonrpc: '2.0', method: 'notifications/message', params }, '*');
-  });
-}
-</script>`
+// reporter logs to the host what an App throws and what it is refused, as the page around a sandboxed frame
+// cannot see either. At the end of the page it still runs first, because the App's own script is a module.
+//
+// A sandbox without allow-forms drops a submit and tells nobody. So this one has it, and the script drops the submit.
+const reporter = `<script>{
+const tell = (logger, data) =>
+  parent.postMessage({ jsonrpc: '2.0', method: 'notifications/message', params: { level: 'error', logger, data } }, '*');
+addEventListener('error', (event) => tell('App', event.message));
+addEventListener('unhandledrejection', (event) => tell('App', String(event.reason)));
+addEventListener('submit', (event) => {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  tell('routec/form', '');
+}, true);
+addEventListener('securitypolicyviolation', ({ effectiveDirective: directive, blockedURI }) =>
+  tell(directive === 'form-action' ? 'routec/form' : 'routec/csp', directive + ' ' + blockedURI));
+}</script>`
 
 // serveApp gives an App's page as a host would show it: with no origin, and no network but what it declares.
 func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
@@ -73,7 +80,7 @@ func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
 		for _, target := range b.Graph.Targets {
 			if page, found := b.Files[path.Join(target, "apps", name+".html")]; found {
 				w.Header().Set("Content-Security-Policy", appPolicy(b.Route("app:"+name)))
-				serveFile(w, "app.html", slices.Concat(page.Data, []byte(errorReporter)))
+				serveFile(w, "app.html", slices.Concat(page.Data, []byte(reporter)))
 				return
 			}
 		}
@@ -93,7 +100,7 @@ func appPolicy(app *graph.Route) string {
 	}
 	resources := origins("resourceDomains", "")
 	return strings.Join([]string{
-		"sandbox allow-scripts", "default-src 'none'", "frame-ancestors 'self'", "form-action 'none'",
+		"sandbox allow-scripts allow-forms", "default-src 'none'", "frame-ancestors 'self'", "form-action 'none'",
 		"script-src 'unsafe-inline' " + resources, "style-src 'unsafe-inline' " + resources,
 		"img-src data: " + resources, "font-src data: " + resources, "media-src data: " + resources,
 		"connect-src " + origins("connectDomains", "'none'"),

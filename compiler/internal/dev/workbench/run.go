@@ -1,8 +1,10 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"time"
@@ -26,32 +28,33 @@ type eventRequest struct {
 	Payload     json.RawMessage
 }
 
-func (s *server) runCommand(ctx context.Context, b *dev.Build, request commandRequest, out *feed) error {
-	return s.runEntry(ctx, b, request, nil, out)
+func (s *server) runCommand(_ context.Context, b *dev.Build, request commandRequest, r *run) error {
+	return s.runEntry(b, request, nil, r)
 }
 
-func (s *server) runEvent(ctx context.Context, b *dev.Build, request eventRequest, out *feed) error {
-	if route := b.Route("event:" + request.Event); route != nil && route.Config["runtime"] == "shared" {
-		s.startSharedRuntime(ctx, b, request.Host, out)
+func (s *server) runEvent(ctx context.Context, b *dev.Build, request eventRequest, r *run) error {
+	hook := commandRequest{Host: request.Host, Entry: convention.HookEntry(request.Event)}
+	if route := b.Route("event:" + request.Event); route == nil || route.Config["runtime"] != "shared" {
+		return s.runEntry(b, hook, request.Payload, r)
 	}
-	return s.runEntry(ctx, b, commandRequest{Host: request.Host, Entry: convention.HookEntry(request.Event)}, request.Payload, out)
-}
-
-// startSharedRuntime starts the server that hosts it, unless that runs. If it fails, the hook's own answer says so.
-func (s *server) startSharedRuntime(ctx context.Context, b *dev.Build, host string, out *feed) {
-	wake := mcpRequest{Server: b.Graph.SharedServer(), Host: host, Method: "server/discover"}
-	program, err := s.loop.Server(b, wake.Server, host)
-	if err != nil || s.peers.runs(wake.peerName(), program) {
-		return
+	// If the server of the shared runtime does not start, the hook's own answer says so.
+	shared, fresh, err := s.converse(ctx, b, mcpRequest{Server: b.Graph.SharedServer(), Host: request.Host}, r)
+	if err != nil {
+		return s.runEntry(b, hook, request.Payload, r)
 	}
-	out.send(object{"type": "started"})
-	if s.runMCP(ctx, b, wake, &feed{}) == nil {
+	defer shared.leave(r)
+	if fresh && shared.awaitFree() == nil {
 		time.Sleep(sharedRuntimeStart)
 	}
+	err = s.runEntry(b, hook, request.Payload, r)
+	if errors.Is(err, errCancelled) {
+		return cmp.Or(shared.awaitFree(), err)
+	}
+	return err
 }
 
 // runEntry runs one of the build's own entries to its end, and reports what it prints and its exit code.
-func (s *server) runEntry(ctx context.Context, b *dev.Build, request commandRequest, stdin []byte, out *feed) error {
+func (s *server) runEntry(b *dev.Build, request commandRequest, stdin []byte, r *run) error {
 	file := ""
 	for _, entry := range b.Graph.Entries() {
 		if entry.Name == request.Entry {
@@ -61,10 +64,9 @@ func (s *server) runEntry(ctx context.Context, b *dev.Build, request commandRequ
 	if !b.Files[file].Executable {
 		return fmt.Errorf("the build has no program %q for %q", request.Entry, request.Host)
 	}
-	tell := func(kind string) func([]byte) {
-		return func(line []byte) { out.send(object{"type": kind, "text": string(line)}) }
-	}
-	process, err := s.loop.Start(s.loop.Node(file, request.Args...), s.loop.Dir, tell("output"), tell("log"))
+	process, err := s.loop.Start(withNotes(s.loop.Node(file, request.Args...)), s.loop.Dir,
+		func(line []byte) { r.send(object{"type": "output", "text": string(line)}) },
+		func(line []byte) { readLog(line, func([]byte) {}, r.send) })
 	if err != nil {
 		return err
 	}
@@ -74,8 +76,12 @@ func (s *server) runEntry(ctx context.Context, b *dev.Build, request commandRequ
 		process.Send(stdin)
 	}
 	process.EndInput()
-	defer context.AfterFunc(ctx, process.Stop)()
+	defer context.AfterFunc(r.cancelled, process.Stop)()
+	defer context.AfterFunc(r.killed, func() { process.KillAfter(0) })()
 	<-process.Done
-	out.send(object{"type": "exit", "code": process.ExitCode})
+	if r.cancelled.Err() != nil && process.ExitCode != 0 {
+		return errCancelled
+	}
+	r.send(object{"type": "exit", "code": process.ExitCode})
 	return nil
 }

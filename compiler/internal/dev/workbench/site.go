@@ -6,8 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"encoding/json"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -18,9 +16,6 @@ import (
 	"github.com/routec/routec/compiler/internal/dev"
 	"github.com/routec/routec/compiler/internal/dev/relay"
 )
-
-// longestRequest is the most that an MCP message may have.
-const longestRequest = 10 << 20
 
 // Site is where the Workbench listens, and what lets a request in.
 type Site struct {
@@ -55,6 +50,7 @@ type server struct {
 	previewKey string
 	bridge     bridge
 	peers      peers
+	runs       sync.Map // id -> *run, while it is in flight
 }
 
 // Serve serves until ctx ends, and then stops every program that it started.
@@ -75,6 +71,8 @@ func (s Site) Serve(ctx context.Context, loop *dev.Loop) error {
 		"GET /api/catalog":     site.serveCatalog,
 		"GET /api/source":      site.serveSource,
 		"POST /api/markdown":   serveMarkdown,
+		"GET /api/facts":       site.serveFacts,
+		"POST /api/runs/{id}":  site.serveOrder,
 		"POST /api/mcp":        running(site, site.runMCP),
 		"POST /api/command":    running(site, site.runCommand),
 		"POST /api/event":      running(site, site.runEvent),
@@ -130,53 +128,4 @@ func (s *server) withToken(next http.Handler) http.Handler {
 
 func same(given, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
-}
-
-// feed is a response of JSON lines, each sent at once. It is safe for concurrent use.
-type feed struct {
-	mutex sync.Mutex
-	w     http.ResponseWriter // nil once the handler has returned
-}
-
-func newFeed(w http.ResponseWriter) *feed {
-	w.Header().Set("Content-Type", "application/x-ndjson")
-	return &feed{w: w}
-}
-
-func (f *feed) send(value any) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.w != nil && json.NewEncoder(f.w).Encode(value) == nil {
-		_ = http.NewResponseController(f.w).Flush() // The request's context ends when the page has gone.
-	}
-}
-
-func (f *feed) close() {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.w = nil
-}
-
-// object is one line of a run's feed. runtime/workbench/src/api.ts has their types.
-type object = map[string]any
-
-// running reads a run's request, and ends its feed with the time taken or with why it could not run.
-func running[Request any](s *server, run func(context.Context, *dev.Build, Request, *feed) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, longestRequest)).Decode(&request); err != nil {
-			http.Error(w, "Cannot read the request: "+err.Error(), http.StatusBadRequest)
-			return
-		}
-		out, started := newFeed(w), time.Now()
-		defer out.close()
-		err := errors.New("the project has not built yet")
-		if b := s.loop.State().Build; b != nil {
-			err = run(r.Context(), b, request, out)
-		}
-		if err != nil {
-			out.send(object{"type": "failure", "message": err.Error()})
-		}
-		out.send(object{"type": "end", "ms": float64(time.Since(started).Microseconds()) / 1000})
-	}
 }

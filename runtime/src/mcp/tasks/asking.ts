@@ -6,6 +6,7 @@ import type { JsonObject } from '../../artifact/entry.ts';
 import { RequestError } from '../../error/error.ts';
 import { platform } from '../../platform/platform.ts';
 import { canonicalJson } from '../../schema/canonical.ts';
+import { describeIssues } from '../../schema/issues.ts';
 import { type Ask, lackOf } from '../questions.ts';
 import type { Attempt } from './store.ts';
 
@@ -23,9 +24,10 @@ export function askThrough(attempt: Attempt, declared: JsonObject): Ask {
       throw new RequestError('client-unavailable', lack.message);
     }
     // A task may use a key once. An answer that does not fit the schema is asked for again under the next.
+    let refusal: string | undefined;
     for (let count = 1; ; count++) {
       const name = count === 1 ? key : `${key}-${count}`;
-      const known = asked.get(name) ?? { request, response: put(name, request) };
+      const known = asked.get(name) ?? { request, response: put(name, withRefusal(request, refusal)) };
       asked.set(name, known);
       // An answer to one question must not be taken for the answer to another.
       if (isSame(known.request, request)) {
@@ -33,13 +35,22 @@ export function askThrough(attempt: Attempt, declared: JsonObject): Ask {
         if (!checked.issues) {
           return checked.value;
         }
+        refusal = describeIssues(checked.issues);
       }
     }
   };
 }
 
+/** Says what was wrong with the last answer, as a round does. */
+function withRefusal(request: InputRequest, refusal: string | undefined): InputRequest {
+  const _meta = refusal && { 'routec/refused': refusal };
+  return _meta ? ({ ...request, params: { ...request.params, _meta } } as InputRequest) : request;
+}
+
 function isSame(one: InputRequest, other: InputRequest): boolean {
-  const [first, second] = [one, other].map((request) => canonicalJson(JSON.parse(JSON.stringify(request))));
+  const [first, second] = [one, other].map(({ method, params }) =>
+    canonicalJson(JSON.parse(JSON.stringify({ method, params: { ...params, _meta: undefined } }))),
+  );
   return first === second;
 }
 

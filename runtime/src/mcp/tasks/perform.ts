@@ -11,8 +11,9 @@ import { reportFault } from '../../request/fault.ts';
 import { invoke } from '../../request/invoke.ts';
 import { telemetryOf } from '../../request/telemetry.ts';
 import { announcerOf } from '../exchange.ts';
-import { contentResult, toolResult } from '../project.ts';
+import { toolResult } from '../project.ts';
 import { questionsOf } from '../questions.ts';
+import { contentResult } from '../readers.ts';
 import { askThrough } from './asking.ts';
 import { largestResult, longestStatus } from './limits.ts';
 import type { TaskHost } from './open.ts';
@@ -53,7 +54,8 @@ async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise
   const work = () => run(host, order, attempt);
   const document = await (telemetryOf(host.artifact)?.span(`task ${call.routeId}`, trace, work) ?? work());
   const tool = contractOf(host.artifact, call.routeId);
-  const result = (order.needsContent ? contentResult : toolResult)(document, tool);
+  const whole = toolResult(document, tool);
+  const result = order.needsContent ? contentResult(whole, document.value) : whole;
   const added = host.onTaskDocument?.(call.observed?.mcp?.meta, document, call.routeId);
   const json = wellFormedJson(result);
   if (platform.byteLength(json) > largestResult) {

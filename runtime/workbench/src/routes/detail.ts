@@ -8,6 +8,7 @@ import { runner } from '../run/runner.ts';
 import { simulator } from '../run/simulator.ts';
 import { kindIcon } from '../show/icons.ts';
 import { tabs } from '../show/parts.ts';
+import { showAccess } from './access.ts';
 import { hostBadges, showContract, showHosts, showSource } from './facts.ts';
 
 const trials = { Run: ({ id }: Route) => runner(id), Simulate: simulator, Preview: preview };
@@ -26,6 +27,7 @@ export function detail(first: Route, start: Built): View {
     Schemas: () => showContract(route),
     Source: () => showSource(route, built.build),
     Hosts: () => showHosts(route),
+    Access: () => showAccess(route, built.build),
   };
   // The trial stays in the page while another tab is open, as a frame that leaves it starts again.
   const showing = (content: () => Child) => () => {
@@ -46,7 +48,7 @@ export function detail(first: Route, start: Built): View {
       route = now.build.graph.routes.find(({ id }) => id === first.id) ?? route;
       fill(heading, headingOf(route));
       trial?.update?.(now);
-      if (route.contentHash !== before.contentHash || route.contractHash !== before.contractHash) {
+      if (JSON.stringify(route) !== JSON.stringify(before)) {
         fill(panel, facts[panel.ariaLabel ?? '']?.());
       }
     },
@@ -76,6 +78,7 @@ function headingOf(route: Route): Child {
         typeof config.name === 'string' &&
         h('span', null, 'Listed as ', h('code', null, config.name)),
       (config.uri ?? config.uriTemplate) && h('span.path', null, config.uri ?? config.uriTemplate),
+      config.scopes?.length ? h('span', null, 'Needs ', h('code', null, config.scopes.join(' '))) : undefined,
       apps.map((app) => h('a', { href: linkTo(app) }, `Preview in ${app.slice(app.indexOf('/') + 1)}`)),
     ),
   ];

@@ -1,11 +1,12 @@
 // What the graph says of a route: its schemas, its config, its source and its state on each host.
 
-import { readSource } from '../api.ts';
+import { type Facts, readFacts, readSource } from '../api.ts';
 import type { Build, JsonObject, Route, Support } from '../catalog.ts';
 import { type Child, fill, h, messageOf } from '../dom.ts';
 import { describe, resolve, type Schema } from '../form/schema.ts';
 import { jsonBlock, sourceBlock } from '../show/code.ts';
 import { badge, callout, card, select, type Tone, tabs, title } from '../show/parts.ts';
+import { showListing } from './listing.ts';
 
 const tones: Record<Support['state'], Tone> = {
   supported: 'good',
@@ -35,13 +36,28 @@ function table(headings: string[], rows: Child[][]): HTMLElement {
   );
 }
 
-export function showHosts({ capabilities }: Route): Child {
-  const rows = Object.entries(capabilities).map(([host, { state, evidence, reason }]) => [
+/** Shows what only `routec dev` can say of a route, once it has answered. */
+export function withFacts(route: Route, show: (facts: Facts) => Child): HTMLElement {
+  const holder = h('div');
+  readFacts(route.id).then(
+    (facts) => fill(holder, show(facts)),
+    (error) => fill(holder, callout('bad', 'It cannot be shown', messageOf(error))),
+  );
+  return holder;
+}
+
+export function showHosts(route: Route): Child {
+  const rows = Object.entries(route.capabilities).map(([host, { state, evidence, reason }]) => [
     h('strong', null, host),
     badge(tones[state], state),
     reason ?? evidence,
   ]);
-  return h('section.card', null, table(['Host', 'State', 'Why'], rows));
+  return h(
+    'div.stack',
+    null,
+    h('section.card', null, table(['Host', 'State', 'Why'], rows)),
+    route.kind === 'tool' && withFacts(route, ({ listing }) => listing && showListing(listing)),
+  );
 }
 
 export function showContract(route: Route): Child {

@@ -3,7 +3,9 @@
 import { type Build, nameOf, type Route } from '../catalog.ts';
 import { fill, h, plural } from '../dom.ts';
 import { kinds } from '../kinds.gen.ts';
+import { activityOf, onActivity } from '../run/activity.ts';
 import { icon, kindIcon } from '../show/icons.ts';
+import { badge } from '../show/parts.ts';
 
 /** In pixels. styles/routes.css gives every row this height. */
 const rowHeight = 30;
@@ -82,6 +84,7 @@ export function routeList(choose: (id: string, enter: boolean) => void): RouteLi
         count,
       );
     }
+    const activity = activityOf(row.id);
     const properties = {
       role: 'option',
       id: `row-${row.id}`,
@@ -93,6 +96,7 @@ export function routeList(choose: (id: string, enter: boolean) => void): RouteLi
       { ...properties, onclick: () => choose(row.id, false) },
       kindIcon(row.kind),
       h('span.name', null, nameOf(row)),
+      activity && badge(activity === 'asking' ? 'warn' : 'accent', activity),
       edited.has(row.id) && h('span.edited', { title: 'Changed by the last edit' }),
     );
   };
@@ -111,6 +115,7 @@ export function routeList(choose: (id: string, enter: boolean) => void): RouteLi
   };
 
   scroller.onscroll = draw;
+  onActivity(draw);
   search.oninput = () => {
     scroller.scrollTop = 0;
     filter();

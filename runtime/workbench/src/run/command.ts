@@ -1,12 +1,13 @@
 // Runs a command or a script as a terminal would, and reads its `--ndjson` output.
 
 import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
-import { run } from '../api.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
 import { asText } from '../dom.ts';
 import { resolve, type Schema } from '../form/schema.ts';
 import { textBlock } from '../show/code.ts';
-import type { Result, Running } from './outcome.ts';
+import { run } from './feed.ts';
+import { type Result, verdictOf } from './report.ts';
+import type { Running } from './running.ts';
 
 export const scriptInput: Schema = {
   properties: {
@@ -37,6 +38,7 @@ export async function runCommand(
       document = line.document;
     } else if (event.type === 'output' || event.type === 'log') {
       printed.push(event.text);
+      running.log(event.text);
     } else if (event.type === 'exit') {
       code = event.code;
     } else {
@@ -44,7 +46,11 @@ export async function runCommand(
     }
   });
   const transcript = [`$ ${request.entry} ${request.args.join(' ')}`, ...printed, `exit code ${code}`];
-  return { failed: code !== 0, document, views: { Process: () => textBlock(transcript.join('\n')) } };
+  return {
+    verdict: verdictOf(code !== 0),
+    document,
+    views: { Process: () => textBlock(transcript.join('\n')) },
+  };
 }
 
 function parse(text: string): Line | undefined {

@@ -5,6 +5,7 @@ import type { JsonObject } from '../catalog.ts';
 import { asText, h } from '../dom.ts';
 import type { Tone } from '../show/parts.ts';
 import { currentTheme } from '../theme.ts';
+import { heightFollower } from './height.ts';
 
 export interface FrameHost {
   /** Passes one of the App's requests to its server. */
@@ -15,7 +16,22 @@ export interface FrameHost {
   tell(tone: Tone, title: string, text: string): void;
 }
 
-const tallestFrame = 2000;
+/** What the script that `routec dev` adds to the page reports, by its logger. */
+const reports: Record<string, (text: string) => Parameters<FrameHost['tell']>> = {
+  'routec/form': () => [
+    'warn',
+    'A form was not submitted',
+    "Some hosts' sandboxes allow no forms, and onSubmit never runs there. Use a button's click.",
+  ],
+  'routec/csp': (text) => [
+    'warn',
+    "The App's CSP blocked a request",
+    `${text}\nDeclare its origin in config.csp.`,
+  ],
+};
+
+const endless =
+  'It is always taller than its frame, as with min-height: 100vh and a margin. A host that sizes the frame to the page would grow it without end, so the preview has stopped doing that.';
 
 /** Puts the App into `holder`. It resolves once the App has connected, and `signal` takes it down. */
 export async function openFrame(
@@ -28,7 +44,8 @@ export async function openFrame(
   const { AppBridge, PostMessageTransport }: typeof Bridges = await import(base.concat('/bridge.js'));
   signal.throwIfAborted();
   const frame = h('iframe', { title: `The App ${name}`, referrerPolicy: 'no-referrer' });
-  frame.sandbox.add('allow-scripts');
+  // The added script stops each submit, and reports it.
+  frame.sandbox.add('allow-scripts', 'allow-forms');
   holder.replaceChildren(frame);
 
   const context = () => ({
@@ -46,8 +63,12 @@ export async function openFrame(
   const bridge = new AppBridge(null, { name: 'routec-workbench', version: '1' }, capabilities, {
     hostContext: context(),
   });
-  bridge.oncalltool = (params) => host.forward('tools/call', params, signal) as never;
-  bridge.onreadresource = (params) => host.forward('resources/read', params, signal) as never;
+  const forward =
+    (method: string) =>
+    (params: JsonObject, { mcpReq }: { mcpReq: { signal: AbortSignal } }) =>
+      host.forward(method, params, AbortSignal.any([signal, mcpReq.signal])) as never;
+  bridge.oncalltool = forward('tools/call');
+  bridge.onreadresource = forward('resources/read');
   bridge.onopenlink = async ({ url }) => {
     host.tell('muted', 'The App asked to open a link', url);
     return {};
@@ -57,14 +78,18 @@ export async function openFrame(
     host.tell('muted', 'The App sent a message to the chat', parts.join('\n'));
     return {};
   };
-  bridge.onloggingmessage = ({ level, data }) => {
-    if (level === 'error') {
+  bridge.onloggingmessage = ({ level, logger = '', data }) => {
+    const report = Object.hasOwn(reports, logger) ? reports[logger] : undefined;
+    if (report) {
+      host.tell(...report(asText(data)));
+    } else if (level === 'error') {
       host.tell('bad', 'The App had an error', asText(data));
     }
   };
-  bridge.onsizechange = ({ height = 0 }) => {
-    frame.style.height = `${Math.min(height, tallestFrame)}px`;
-  };
+  const follow = heightFollower(frame, () =>
+    host.tell('warn', "The App's height follows its frame", endless),
+  );
+  bridge.onsizechange = ({ height }) => height !== undefined && follow(height);
   bridge.setNotificationHandler('notifications/tools/list_changed', host.onTools);
   const initialized = new Promise((resolve, reject) => {
     bridge.oninitialized = resolve;

@@ -1,23 +1,32 @@
 // Runs a tool, a resource or a prompt through its built server.
 
 import type { AgentDocument } from '@agent-bundle/runtime';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import { expand } from '../../../src/uri/template.ts';
-import { type Message, run } from '../api.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
-import { asText } from '../dom.ts';
-import { type Answer, type Question, questionForm, type Refusal } from '../form/question.ts';
+import { asText, h } from '../dom.ts';
 import { jsonBlock } from '../show/code.ts';
-import type { Result, Running } from './outcome.ts';
+import { actor } from './caller.ts';
+import { type Message, run } from './feed.ts';
+import { asker } from './questions.ts';
+import { type Result, verdictOf } from './report.ts';
+import type { Running } from './running.ts';
+import { showSent } from './sent.ts';
+import { taskListener } from './task.ts';
 
 export interface McpRequest extends JsonObject {
   server?: string;
   host: string;
   method: string;
   params: JsonObject;
+  /** The answer may be a task. */
+  tasks?: boolean;
 }
 
 export interface McpResponse extends Message {
   document?: AgentDocument;
+  /** The caller that it was made as. */
+  actor?: JsonObject;
 }
 
 export function requestOf(route: Route, host: string, input: JsonObject): McpRequest {
@@ -35,37 +44,41 @@ export function requestOf(route: Route, host: string, input: JsonObject): McpReq
 }
 
 /** Makes a request, and makes it again with the user's answers for as long as the route asks for input. */
-export async function callServer(request: McpRequest, running: Running): Promise<McpResponse> {
+export async function callServer(given: McpRequest, running: Running): Promise<McpResponse> {
+  const request = { ...given, actor: actor() };
+  const ask = asker(running);
   let answer = await exchange(request, running);
-  let given: Record<string, Answer> = {};
   while (answer.result?.resultType === 'input_required') {
-    const { inputRequests, requestState, _meta } = answer.result;
-    const reasons = (_meta as Record<string, Record<string, string>> | undefined)?.['routec/refused'];
-    const inputResponses: typeof given = {};
-    for (const [key, { params }] of Object.entries(inputRequests as Record<string, { params: Question }>)) {
-      const refusal = reasons?.[key] ? { reason: reasons[key], content: given[key]?.content } : undefined;
-      inputResponses[key] = await ask(params, refusal, running);
-    }
-    given = inputResponses;
+    const { requestState } = answer.result;
+    const inputResponses = await ask(answer.result);
     answer = await exchange(
       { ...request, params: { ...request.params, inputResponses, requestState } },
       running,
     );
   }
-  return answer;
+  return { ...answer, actor: request.actor };
 }
 
-export function resultOf({ document, result, error }: McpResponse): Result {
+export function resultOf(route: Route, { document, result, error, actor }: McpResponse): Result {
+  const sent = () => showSent(route, result as CallToolResult, document?.value);
   return {
-    failed: error !== undefined || result?.isError === true,
+    verdict: verdictOf(error !== undefined || result?.isError === true),
+    lead: actor && h('p.hint', null, 'Called as ', h('code', null, JSON.stringify(actor))),
     document,
-    views: { 'MCP result': () => jsonBlock(result ?? { error }) },
+    views: {
+      'MCP result': () => jsonBlock(result ?? { error }),
+      ...(route.kind === 'tool' && result && { 'Sent to the model': sent }),
+    },
   };
 }
 
 async function exchange(request: McpRequest, running: Running): Promise<McpResponse> {
   const answer: McpResponse = {};
+  const showTask = taskListener(running);
   await run('mcp', request, running.signal, (event) => {
+    if (event.type === 'task') {
+      showTask(event.run, event.task);
+    }
     if (event.type !== 'message') {
       return running.hear(event);
     }
@@ -78,19 +91,10 @@ async function exchange(request: McpRequest, running: Running): Promise<McpRespo
     } else if (method === 'notifications/routec/document') {
       answer.document = params.document as AgentDocument;
     } else if (method === undefined) {
-      Object.assign(answer, { result, error });
+      // A task's document comes with its result.
+      const { 'routec/document': document = answer.document, ...meta } = (result?._meta ?? {}) as JsonObject;
+      Object.assign(answer, { result: result?._meta ? { ...result, _meta: meta } : result, error, document });
     }
   });
   return answer;
-}
-
-function ask(question: Question, refusal: Refusal | undefined, running: Running): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    running.signal.addEventListener('abort', reject);
-    const form = questionForm(question, refusal, (answer) => {
-      running.ask(undefined);
-      resolve(answer);
-    });
-    running.ask(form);
-  });
 }

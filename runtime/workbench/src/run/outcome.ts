@@ -1,136 +1,95 @@
-// Shows one run, from its progress to its result and the time that it took.
+// Shows one run at a time, from its progress to its result and the time that it took.
 
-import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
-import type { RunEvent } from '../api.ts';
-import { type Child, fill, h, messageOf } from '../dom.ts';
-import { textBlock } from '../show/code.ts';
-import { showDocument } from '../show/document.ts';
+import type { Route } from '../catalog.ts';
+import { type Child, fill, h } from '../dom.ts';
 import { badge, button, callout, card, duration, empty, tabs, title } from '../show/parts.ts';
-
-const mostLogLines = 2000;
-
-export interface Result {
-  failed: boolean;
-  document?: AgentDocument;
-  /** The other tabs, by name. */
-  views?: Record<string, () => Child>;
-}
-
-/** What a run in flight can tell the page. */
-export interface Running {
-  signal: AbortSignal;
-  progress(progress: AgentProgress): void;
-  log(text: string): void;
-  /** Takes the events that every kind of run has. */
-  hear(event: RunEvent): void;
-  /** Shows a question in place of the progress. */
-  ask(question: Child): void;
-}
+import { setActivity } from './activity.ts';
+import { type Result, showFault, stoppedResult, viewsOf } from './report.ts';
+import { type Notes, progressPanel, type Running, taskLine, watchForBlock } from './running.ts';
 
 export interface Outcome {
   element: HTMLElement;
-  /** Starts a run, and cancels the one before. */
-  start(work: (running: Running) => Promise<Result>): Promise<void>;
-  cancel(): void;
+  /** Starts a run of the route, and cancels the one before. */
+  start(route: Route, work: (running: Running) => Promise<Result>): Promise<void>;
 }
 
-export function outcome(heading: Child = title('Result'), idle = 'Run it to see the result here.'): Outcome {
+/** `pageId` is the route on whose page it stands. */
+export function outcome(
+  pageId: string,
+  heading = 'Result',
+  idle = 'Run it to see the result here.',
+): Outcome {
   const status = h('div.status', { role: 'status' });
+  // A run that the next one replaced may still block the server, so this outlasts the body.
+  const blocks = h('div.panel.stack');
   const body = h('div.outcome', null, empty('', idle));
   let current: AbortController | undefined;
   let lastTab: string | undefined;
 
-  const finish = ({ failed, document, views }: Result, { ms, cold, lines }: Notes) => {
-    const took = h('span.took', null, duration(ms), cold && ' with start-up');
-    fill(status, took, failed ? badge('bad', 'Failed') : badge('good', 'Done'));
-    const contents: Record<string, () => Child> = {
-      ...(document && { Document: () => showDocument(document) }),
-      ...views,
-      ...(lines.length > 0 && { Log: () => textBlock(lines.join('\n')) }),
+  const begin = (route: Route, own: AbortController, notes: Notes): Running => {
+    const { element, ...panel } = progressPanel(notes, own.signal);
+    const block = watchForBlock(blocks, route.serverId !== undefined || route.config.runtime === 'shared');
+    const cancel = () => {
+      own.abort();
+      fill(status, badge('warn', 'Cancelling'));
     };
-    const { bar, panel } = tabs('Result', contents, lastTab);
+    fill(status, button('Cancel', cancel), badge('accent', 'Running'));
+    fill(body, element);
+    setActivity(own, pageId, 'running');
+    return {
+      ...panel,
+      hear(event) {
+        block(event);
+        panel.hear(event);
+      },
+      ask(question) {
+        panel.ask(question);
+        setActivity(own, pageId, question ? 'asking' : 'running');
+      },
+    };
+  };
+
+  const finish = (route: Route, result: Result, notes: Notes, remark?: Child) => {
+    const { ms, cold, task } = notes;
+    const took = ms !== undefined && h('span.took', null, duration(ms), cold && ' with start-up');
+    fill(status, took, badge(result.verdict.tone, result.verdict.label));
+    const views = viewsOf(result, notes);
+    const { bar, panel } = tabs('Result', views, lastTab);
     bar.onclick = () => {
       lastTab = panel.ariaLabel ?? undefined;
     };
-    fill(body, Object.keys(contents).length > 1 && bar, panel);
+    const above = [
+      task && h('p.hint', null, taskLine(task)),
+      remark,
+      result.lead,
+      showFault(route, result, notes),
+    ];
+    const count = Object.keys(views).length;
+    const isAlone = count === 1 && !views.Log;
+    fill(body, h('div.panel.stack', null, above), count > 0 && [!isAlone && bar, panel]);
   };
 
   return {
-    element: card([heading, status], body),
-    cancel: () => current?.abort(),
-    async start(work) {
-      current?.abort();
+    element: card([title(heading), status], blocks, body),
+    async start(route, work) {
+      const replaced = current;
+      replaced?.abort();
       const own = new AbortController();
       current = own;
-      fill(
-        status,
-        button('Cancel', () => own.abort()),
-        badge('accent', 'Running'),
-      );
-      const notes: Notes = { ms: 0, cold: false, lines: [] };
-      // Work may wait for what never comes, such as an App that fails before it connects.
-      const cancelled = new Promise<never>((_resolve, reject) =>
-        own.signal.addEventListener('abort', reject),
-      );
-      const result = await Promise.race([work(follow(body, notes, own.signal)), cancelled]).catch(failureOf);
-      if (current !== own) {
-        return;
+      const notes: Notes = { cold: false, lines: [], faults: [] };
+      const remarks: Child[] = [replaced && h('p.hint', null, 'This run cancelled the one before it.')];
+      const result = await work(begin(route, own, notes)).then((answered) => {
+        remarks.push(
+          own.signal.aborted &&
+            callout('warn', 'Too late to cancel', 'It answered before the cancel took effect.'),
+        );
+        return answered;
+      }, stoppedResult);
+      setActivity(own, pageId);
+      if (current === own) {
+        current = undefined;
+        finish(route, result, notes, remarks);
       }
-      if (own.signal.aborted) {
-        fill(status, badge('muted', 'Cancelled'));
-        fill(body, empty('', idle));
-      } else {
-        finish(result, notes);
-      }
-    },
-  };
-}
-
-interface Notes {
-  ms: number;
-  /** The server had to start first. */
-  cold: boolean;
-  lines: string[];
-}
-
-function failureOf(error: unknown): Result {
-  return { failed: true, views: { Failure: () => callout('bad', 'It did not run', messageOf(error)) } };
-}
-
-function follow(body: HTMLElement, notes: Notes, signal: AbortSignal): Running {
-  const bar = h('progress', { ariaLabel: 'Progress' });
-  const caption = h('p.quiet');
-  const latest = h('pre.tail');
-  const panel = h('div.panel.running', null, bar, caption, latest);
-  fill(body, panel);
-  const log = (text: string) => {
-    notes.lines.splice(0, notes.lines.push(text) - mostLogLines);
-    fill(latest, notes.lines.slice(-8).join('\n'));
-  };
-  return {
-    signal,
-    log,
-    progress({ completed, total, message }) {
-      if (total) {
-        Object.assign(bar, { max: total, value: completed });
-      }
-      const text = [total ? `${completed} of ${total}` : completed, message].filter(Boolean).join(' · ');
-      fill(caption, text);
-      notes.lines.splice(0, notes.lines.push(`progress: ${text}`) - mostLogLines);
-    },
-    hear(event) {
-      if (event.type === 'failure') {
-        throw new Error(event.message);
-      }
-      notes.cold ||= event.type === 'started';
-      notes.ms += event.type === 'end' ? event.ms : 0;
-      if (event.type === 'log') {
-        log(event.text);
-      }
-    },
-    ask(question) {
-      fill(panel, question || [bar, caption, latest]);
-      panel.querySelector<HTMLElement>('input, textarea, select, button')?.focus();
     },
   };
 }

@@ -1,54 +1,41 @@
 // An App's live preview: the page, the tools that open it, and the capabilities that it offers the model.
 
-import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { type Built, hostsOf, type JsonObject, nameOf, type Route, type View } from '../catalog.ts';
 import { fill, h, messageOf } from '../dom.ts';
 import { inputForm } from '../form/form.ts';
 import { jsonBlock } from '../show/code.ts';
-import { badge, button, callout, card, title } from '../show/parts.ts';
-import { type FrameHost, openFrame } from './frame.ts';
+import { badge, card, title } from '../show/parts.ts';
+import { callerControl } from './caller.ts';
+import { kept } from './kept.ts';
 import { callServer, requestOf, resultOf } from './mcp.ts';
-import { outcome, type Running } from './outcome.ts';
+import { type Outcome, outcome } from './outcome.ts';
+import { verdictOf } from './report.ts';
+import { Stage } from './stage.ts';
+
+const partsOf = kept((id) => ({
+  stage: new Stage(),
+  lastCall: outcome(id, 'Last call', 'Run a tool or a capability to see its result here.'),
+}));
 
 class Preview implements View {
-  readonly #stage = h('div.stage');
-  readonly #notice = h('div', { role: 'status' });
+  readonly element: HTMLElement;
+  readonly #stage: Stage;
+  readonly #lastCall: Outcome;
   readonly #controls = h('div.stack');
-  readonly #lastCall = outcome(title('Last call'), 'Run a tool or a capability to see its result here.');
   /** Each capability's badge, by its tool's name. */
   readonly #states = new Map<string, HTMLElement>();
-  readonly element = h(
-    'div.split.preview',
-    null,
-    this.#controls,
-    h(
-      'div.stack',
-      null,
-      card(
-        [
-          title('Preview'),
-          h(
-            'div.status',
-            null,
-            button('Reload', () => this.#load()),
-          ),
-        ],
-        this.#stage,
-      ),
-      this.#notice,
-      this.#lastCall.element,
-    ),
-  );
   #app: Route;
   #previewKey = '';
-  #life = new AbortController();
-  #bridge?: Promise<AppBridge>;
-  /** The tool call that the page shows. A reloaded page gets it again. */
-  #shown?: { input: JsonObject; result: JsonObject };
   #contracts = '';
 
   constructor(app: Route) {
+    const { stage, lastCall } = partsOf(app.id);
     this.#app = app;
+    this.#stage = stage;
+    this.#lastCall = lastCall;
+    stage.onTools = () => void this.#markMounted();
+    const shown = h('div.stack', null, stage.element, lastCall.element);
+    this.element = h('div.split.preview', null, this.#controls, shown);
   }
 
   update({ build, previewKey }: Built): void {
@@ -66,100 +53,44 @@ class Preview implements View {
     if (contracts !== this.#contracts) {
       this.#states.clear();
       const rows = views.map((view) => this.#capability(view));
-      const none = h('p.quiet.form', null, 'It declares none.');
+      const none = h('p.quiet.panel', null, 'It declares none.');
       fill(
         this.#controls,
         tools.map((tool) => this.#opener(tool)),
         card(title('In-page capabilities'), rows.length > 0 ? rows : none),
+        h('section.card', null, callerControl()),
       );
     }
     if (stale || contracts !== this.#contracts) {
-      this.#load();
+      this.#stage.load(app, previewKey);
     }
     this.#contracts = contracts;
   }
 
   dispose(): void {
-    this.#life.abort();
-    this.#lastCall.cancel();
-  }
-
-  async #load(): Promise<void> {
-    this.#life.abort();
-    this.#life = new AbortController();
-    const { signal } = this.#life;
-    const place = { previewKey: this.#previewKey, name: this.#app.id.slice('app:'.length) };
-    fill(this.#notice);
-    try {
-      this.#bridge = openFrame(this.#stage, place, this.#host(), signal);
-      const bridge = await this.#bridge;
-      if (this.#shown) {
-        await bridge.sendToolInput({ arguments: this.#shown.input });
-        await bridge.sendToolResult(this.#shown.result as never);
-      }
-      await this.#markMounted();
-    } catch (error) {
-      if (!signal.aborted) {
-        fill(this.#notice, callout('bad', 'The App did not load', messageOf(error)));
-      }
-    }
-  }
-
-  #host(): FrameHost {
-    return {
-      onTools: () => void this.#markMounted(),
-      tell: (tone, heading, text) => fill(this.#notice, callout(tone, heading, text)),
-      forward: async (method, params, signal) => {
-        const request = { server: this.#app.serverId, host: hostsOf(this.#app)[0] ?? '', method, params };
-        // An App may make several calls at once, so none of them is the panel's to cancel.
-        const { result, error } = await callServer(request, this.#aside(signal));
-        if (!result) {
-          throw new Error(error?.message);
-        }
-        return result;
-      },
-    };
-  }
-
-  #aside(signal: AbortSignal): Running {
-    return {
-      signal,
-      progress() {},
-      log() {},
-      ask: (question) =>
-        fill(this.#notice, question && card(title('The server asks'), h('div.panel', null, question))),
-      hear(event) {
-        if (event.type === 'failure') {
-          throw new Error(event.message);
-        }
-      },
-    };
+    this.#stage.close();
   }
 
   async #markMounted(): Promise<void> {
-    if (this.#states.size === 0) {
-      return;
-    }
-    const listed = await this.#bridge?.then((bridge) => bridge.listTools({})).catch(() => undefined);
+    const mounted = this.#states.size > 0 ? await this.#stage.mounted() : [];
     for (const [name, state] of this.#states) {
-      const mounted = listed?.tools.some((tool) => tool.name === name);
-      fill(state, mounted ? badge('good', 'available') : badge('muted', 'not now'));
+      fill(state, mounted.includes(name) ? badge('good', 'available') : badge('muted', 'not now'));
     }
   }
 
   #opener(tool: Route): HTMLElement {
+    const failure = (text?: string) => ({ isError: true, content: [{ type: 'text', text }] });
     const submit = (input: JsonObject) =>
-      this.#lastCall.start(async (running) => {
-        const bridge = await this.#bridge;
-        await bridge?.sendToolInput({ arguments: input });
-        const answer = await callServer(requestOf(tool, hostsOf(tool)[0] ?? '', input), running);
-        const result = answer.result ?? {
-          isError: true,
-          content: [{ type: 'text', text: answer.error?.message }],
-        };
-        this.#shown = { input, result };
-        await bridge?.sendToolResult(result as never);
-        return resultOf(answer);
+      this.#lastCall.start(tool, async (running) => {
+        const end = this.#stage.show(input);
+        try {
+          const answer = await callServer(requestOf(tool, hostsOf(tool)[0] ?? '', input), running);
+          end({ result: answer.result ?? failure(answer.error?.message) });
+          return resultOf(tool, answer);
+        } catch (error) {
+          end(running.signal.aborted ? { cancelled: true } : { result: failure(messageOf(error)) });
+          throw error;
+        }
       });
     const form = inputForm({ schema: tool.inputSchema ?? {}, draft: tool.id, label: 'Run and show', submit });
     return card([title('Open with'), h('code', null, nameOf(tool))], form);
@@ -170,12 +101,14 @@ class Preview implements View {
     const state = h('span.status', null, badge('muted', 'not now'));
     this.#states.set(name, state);
     const submit = (input: JsonObject) =>
-      this.#lastCall.start(async ({ signal, hear }) => {
-        const bridge = await this.#bridge;
+      this.#lastCall.start(view, async ({ signal, hear }) => {
         const started = performance.now();
-        const result = await bridge?.callTool({ name, arguments: input }, { signal });
+        const result = await this.#stage.callCapability(name, input, signal);
         hear({ type: 'end', ms: performance.now() - started });
-        return { failed: result?.isError === true, views: { 'MCP result': () => jsonBlock(result) } };
+        return {
+          verdict: verdictOf(result.isError === true),
+          views: { 'MCP result': () => jsonBlock(result) },
+        };
       });
     const { description, effect, confirmation } = view.config;
     const terms = `Effect: ${effect}. Confirmation: ${confirmation}.`;

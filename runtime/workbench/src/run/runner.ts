@@ -6,13 +6,17 @@ import { changeOnTheWay } from '../form/arrival.ts';
 import { inputForm } from '../form/form.ts';
 import type { Schema } from '../form/schema.ts';
 import { card, empty, select, title } from '../show/parts.ts';
+import { callerControl } from './caller.ts';
 import { runCommand, scriptInput } from './command.ts';
+import { kept } from './kept.ts';
 import { callServer, requestOf, resultOf } from './mcp.ts';
 import { outcome } from './outcome.ts';
 import { variablesOf } from './template.ts';
 
+const resultFor = kept((id) => outcome(id));
+
 export function runner(id: string): View {
-  const result = outcome();
+  const result = resultFor(id);
   const input = h('div');
   let shown: string | undefined;
 
@@ -22,19 +26,26 @@ export function runner(id: string): View {
       return empty('No target gets this route', 'The Hosts tab says why.');
     }
     const host = select('As built for', hosts);
-    return inputForm({
+    const asTask = h('input', { type: 'checkbox', checked: route.config.task === true });
+    const form = inputForm({
       schema: schemaOf(route),
       draft: id,
       label: route.kind === 'resource' ? 'Read' : 'Run',
-      extras: hosts.length > 1 && h('label.toggle', null, 'as built for', host),
       check: (value) => changeOnTheWay(route, value),
+      extras: [
+        hosts.length > 1 && h('label.toggle', null, 'as built for', host),
+        asTask.checked && h('label.toggle', null, asTask, 'as a task'),
+      ],
       submit: (value) =>
-        result.start(async (running) =>
-          route.serverId
-            ? resultOf(await callServer(requestOf(route, host.value, value), running))
-            : runCommand(route, host.value, value, running),
-        ),
+        result.start(route, async (running) => {
+          if (!route.serverId) {
+            return runCommand(route, host.value, value, running);
+          }
+          const request = { ...requestOf(route, host.value, value), tasks: asTask.checked };
+          return resultOf(route, await callServer(request, running));
+        }),
     });
+    return [form, route.serverId && callerControl()];
   };
 
   return {
@@ -47,7 +58,6 @@ export function runner(id: string): View {
         fill(input, formOf(route));
       }
     },
-    dispose: result.cancel,
   };
 }
 

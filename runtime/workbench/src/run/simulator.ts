@@ -1,24 +1,33 @@
 // Sends an event to the built hook of each host, in that host's own words, and shows each answer.
 
-import { run } from '../api.ts';
 import type { Build, JsonObject, Route, View } from '../catalog.ts';
-import { fill, h } from '../dom.ts';
-import { jsonBlock, textBlock } from '../show/code.ts';
-import { button, callout, card, empty, title } from '../show/parts.ts';
-import { type Outcome, outcome, type Result, type Running } from './outcome.ts';
+import { fill, h, messageOf } from '../dom.ts';
+import { button, card, empty, title } from '../show/parts.ts';
+import { resultOfHook } from './decision.ts';
+import { run, Stopped } from './feed.ts';
+import { kept } from './kept.ts';
+import { outcome } from './outcome.ts';
+import type { Result } from './report.ts';
+import type { Running } from './running.ts';
+
+type Hook = Build['hooks'][string][string];
 
 interface Lane {
   element: HTMLElement;
-  answer: Outcome;
   send(): void;
 }
 
-export function simulator({ id }: Route): View {
-  const event = id.slice('event:'.length);
-  const lanes = new Map<string, Lane>();
+/** The payloads that the user has edited, and the answers. Both are by route and host. */
+const edited = new Map<string, string>();
+const answerTo = kept((_key, routeId: string, host: string) =>
+  outcome(routeId, `Answer to ${host}`, 'Send the event to see the answer here.'),
+);
+
+export function simulator(route: Route): View {
+  let lanes: Lane[] = [];
   const holder = h('div.stack');
   const sendAll = button('Send to every host', () => {
-    for (const lane of lanes.values()) {
+    for (const lane of lanes) {
       lane.send();
     }
   });
@@ -28,79 +37,88 @@ export function simulator({ id }: Route): View {
   return {
     element: h('div.stack', null, h('div.actions', null, sendAll, lead), holder),
     update({ build }) {
-      const hooks = build.hooks[event] ?? {};
-      if (JSON.stringify(hooks) === shown) {
+      const now = build.graph.routes.find(({ id }) => id === route.id) ?? route;
+      const hooks = build.hooks[eventOf(route)] ?? {};
+      if (now.contractHash + JSON.stringify(hooks) === shown) {
         return;
       }
-      shown = JSON.stringify(hooks);
-      lanes.clear();
-      for (const [host, hook] of Object.entries(hooks)) {
-        lanes.set(host, laneOf(event, host, hook));
-      }
-      const elements = [...lanes.values()].map(({ element }) => element);
-      fill(holder, lanes.size > 0 ? elements : empty('No target has this event', 'The Hosts tab says why.'));
-    },
-    dispose() {
-      for (const { answer } of lanes.values()) {
-        answer.cancel();
-      }
+      shown = now.contractHash + JSON.stringify(hooks);
+      lanes = Object.entries(hooks).map(([host, hook]) => laneOf(now, host, hook));
+      const elements = lanes.map(({ element }) => element);
+      fill(
+        holder,
+        lanes.length > 0 ? elements : empty('No target has this event', 'The Hosts tab says why.'),
+      );
     },
   };
 }
 
-function laneOf(event: string, host: string, { native, sample }: Build['hooks'][string][string]): Lane {
-  const payload = h('textarea.json', { value: JSON.stringify(sample, null, 2), spellcheck: false });
-  payload.ariaLabel = `The payload of ${host}`;
-  const answer = outcome(title(`Answer to ${host}`), 'Send the event to see the answer here.');
-  const send = () => answer.start((running) => simulate({ event, host }, payload, running));
+function eventOf({ id }: Route): string {
+  return id.slice('event:'.length);
+}
+
+function laneOf(route: Route, host: string, hook: Hook): Lane {
+  const key = `${route.id} ${host}`;
+  const sample = JSON.stringify(hook.sample, null, 2);
+  const payload = h('textarea.json', {
+    ariaLabel: `The payload of ${host}`,
+    value: edited.get(key) ?? sample,
+  });
+  payload.spellcheck = false;
+  const answer = answerTo(key, route.id, host);
+  const send = () =>
+    answer.start(route, (running) => simulate(eventOf(route), host, hook, payload.value, running));
+  const reset = button('Reset to the sample', () => {
+    edited.delete(key);
+    payload.value = sample;
+    reset.hidden = true;
+  });
+  reset.hidden = !edited.has(key);
+  payload.oninput = () => {
+    edited.set(key, payload.value);
+    reset.hidden = false;
+  };
   payload.onkeydown = ({ key, ctrlKey, metaKey }) => {
     if (key === 'Enter' && (ctrlKey || metaKey)) {
       send();
     }
   };
-  const heading = [
-    title(host),
-    h('code', null, native),
-    h('div.status', null, button(`Send to ${host}`, send)),
-  ];
+  const buttons = h('div.status', null, button(`Send to ${host}`, send));
+  const heading = [title(host), h('code', null, hook.native), buttons];
   return {
-    element: h('div.split', null, card(heading, h('div.form.payload', null, payload)), answer.element),
-    answer,
+    element: h(
+      'div.split',
+      null,
+      card(heading, h('div.panel.stack.payload', null, payload, reset)),
+      answer.element,
+    ),
     send,
   };
 }
 
-async function simulate(to: JsonObject, payload: HTMLTextAreaElement, running: Running): Promise<Result> {
-  const output: string[] = [];
-  const log: string[] = [];
-  let code = 0;
-  await run('event', { ...to, payload: JSON.parse(payload.value) }, running.signal, (event) => {
-    if (event.type === 'output' || event.type === 'log') {
-      (event.type === 'output' ? output : log).push(event.text);
-    } else if (event.type === 'exit') {
-      code = event.code;
-    } else {
-      running.hear(event);
-    }
-  });
-  const answer = () =>
-    h(
-      'div.stack',
-      null,
-      answerOf(output.join('\n')),
-      log.length > 0 && callout('warn', 'On stderr', log.join('\n')),
-      code !== 0 && callout('bad', 'Exit code', String(code)),
-    );
-  return { failed: code !== 0, views: { Answer: answer } };
+function parse(payload: string): JsonObject {
+  try {
+    return JSON.parse(payload);
+  } catch (error) {
+    throw new Stopped('not-run', `The payload is not JSON: ${messageOf(error)}`);
+  }
 }
 
-function answerOf(text: string): HTMLElement {
-  if (text === '' || text === '{}') {
-    return callout('muted', 'No decision and no context', 'The host goes on as it would without the hook.');
-  }
-  try {
-    return jsonBlock(JSON.parse(text));
-  } catch {
-    return textBlock(text);
-  }
+async function simulate(
+  event: string,
+  host: string,
+  hook: Hook,
+  text: string,
+  running: Running,
+): Promise<Result> {
+  const printed = { output: [] as string[], log: [] as string[], code: 0 };
+  await run('event', { event, host, payload: parse(text) }, running.signal, (heard) => {
+    if (heard.type === 'output' || heard.type === 'log') {
+      printed[heard.type].push(heard.text);
+    } else if (heard.type === 'exit') {
+      printed.code = heard.code;
+    }
+    running.hear(heard);
+  });
+  return resultOfHook(event, hook.answers, printed);
 }

@@ -22,7 +22,7 @@ export function showDocument({ root, value }: AgentDocument): HTMLElement {
   );
 }
 
-function part(label: string, body: Child): HTMLElement {
+export function part(label: string, body: Child): HTMLElement {
   return h('div.part', null, h('span.part-kind', null, label), body);
 }
 

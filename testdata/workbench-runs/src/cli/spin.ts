@@ -1,0 +1,4 @@
+export default () => {
+  console.error('spinning');
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+};

@@ -1,0 +1,1 @@
+export default (_props: MiddlewareProps, next: Next) => next();
