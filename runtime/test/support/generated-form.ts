@@ -12,7 +12,7 @@ interface Sample {
 const texts = ['', ' ', 'a', '7', 'null', 'true', '"q"', 'two\nlines', 'cr\r\nlf', ' <b>é😀</b> '];
 const numbers = [0, 7, -1.5, 1e21, 1e-7];
 const keys = ['a', 'b', 'kind', 'a b', 'constructor', '0'];
-const schemasInATool = 16;
+const schemasInATool = 48;
 
 function several<Item>(random: Random, make: () => Item): Item[] {
   return Array.from({ length: random.pick([0, 1, 2, 3]) }, make);
@@ -78,7 +78,7 @@ function sampleOf(random: Random, depth: number): Sample {
   const { schema, value } = random.pick(depth < 3 && random.chance(0.7) ? holders : leaves)();
   return {
     schema: random.chance(0.25) ? { ...schema, default: value() } : schema,
-    value: () => (random.chance(0.1) ? anyValue(random) : value()),
+    value: () => (random.chance(0.15) ? anyValue(random) : value()),
   };
 }
 

@@ -10,7 +10,7 @@ import { useWorkbench } from '../support/workbench.ts';
 
 describe('the Workbench on a large project', { skip: withoutChromium }, () => {
   const project = editable('testdata/workbench-form');
-  const tools = Array.from({ length: 5 }, (_, index) => generatedTool(7919 * (index + 1)));
+  const tools = Array.from({ length: 3 }, (_, index) => generatedTool(7919 * (index + 1)));
   project.write(Object.assign(toolsWithHelpers(300), ...tools.map(({ files }) => files)));
   const bench = useWorkbench(project);
   const { shows, field, visit, edit } = bench;
