@@ -6,10 +6,14 @@ export const anyOrigin = '*';
 
 /** A page reads a session's id and the challenge of a 401 or a 403 from these. */
 const exposed = 'Mcp-Session-Id, Mcp-Protocol-Version, WWW-Authenticate, Retry-After';
-const preflightSeconds = 600;
+const preflightSeconds = '600';
 
 /** Lets the page read the response, if its origin is listed, and says whether it is. */
-export function allowPage({ headers }: IncomingMessage, response: ServerResponse, origins: string[]): boolean {
+export function allowPage(
+  { headers }: IncomingMessage,
+  response: ServerResponse,
+  origins: string[],
+): boolean {
   if (origins.length === 0) {
     return false;
   }

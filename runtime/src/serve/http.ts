@@ -113,7 +113,11 @@ async function listen(
 }
 
 /** Stops a web page from reaching the server through a name that it controls, or from its own origin. */
-function refusalOf({ headers }: IncomingMessage, allowed: string[], isAllowedPage: boolean): string | undefined {
+function refusalOf(
+  { headers }: IncomingMessage,
+  allowed: string[],
+  isAllowedPage: boolean,
+): string | undefined {
   const refusal = launcher.refusalOf?.(headers);
   if (refusal) {
     return refusal;
