@@ -68,8 +68,11 @@ func newUnbundler(project *imports.Resolver, plan graph.Plan) *unbundler {
 // same zod and SDK as the routes have.
 func isPinned(pkg *imports.Package) bool {
 	_, pinned := oldest[pkg.Name]
-	return pinned || pkg.Name == "@modelcontextprotocol/core"
+	return pinned && !slices.Contains(unpinnedPeers, pkg.Name) || pkg.Name == "@modelcontextprotocol/core"
 }
+
+// unpinnedPeers may ship unbundled like any package, as pg must to be traced. The runtime then gets that copy too.
+var unpinnedPeers = []string{"jose", "pg", "pg-boss"}
 
 // link runs a request through build, once or twice.
 func (u *unbundler) link(request link.Request, build func(link.Request) (link.Result, diag.List)) (link.Result, diag.List) {
@@ -177,7 +180,7 @@ func (u *unbundler) divert(imported link.Import) link.Diversion {
 	if strings.HasPrefix(imported.Specifier, placeholderPrefix) {
 		return link.Diversion{External: imported.Specifier}
 	}
-	if imported.From.File == "" {
+	if pkg := imported.Found.Module.Package; imported.From.File == "" && (pkg == nil || !slices.Contains(unpinnedPeers, pkg.Name)) {
 		return link.Diversion{}
 	}
 	u.mu.Lock()
