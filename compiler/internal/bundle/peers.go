@@ -33,7 +33,6 @@ var oldest = map[string]version{
 	clientPeer:                       {2, 0, 0},
 	"@modelcontextprotocol/ext-apps": {2, 0, 0}, // the first on version 2 of the SDK
 	"pg":                             {8, 11, 0},
-	"pg-boss":                        {12, 40, 0}, // the one that is tested
 	"jose":                           {6, 1, 0},
 	"react":                          {18, 0, 0},
 	"react-dom":                      {18, 0, 0},
