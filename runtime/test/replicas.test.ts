@@ -15,6 +15,9 @@ import { initialize, request } from './support/messages.ts';
 import { password, sql, startPostgres, withoutPostgres } from './support/postgres.ts';
 import { eventually, run } from './support/process.ts';
 
+// Each server and each scratch directory listens for the end of this process.
+process.setMaxListeners(20);
+
 describe('replicas', { skip: withoutPostgres }, async () => {
   const [dist, postgres] = await Promise.all([build('testdata/replicas'), startPostgres()]);
   const file = join(dist, 'portable/mcp/board.mjs');

@@ -133,7 +133,9 @@ describe('three replicas behind nginx', { skip: withoutPostgres || withoutNginx 
     const count = (group) => group.reduce((sum, { acknowledged }) => sum + acknowledged.size, 0);
     const failures = all.flatMap((one) => one.failures);
     t.diagnostic(`kept ${count(pinners)} calls and ${count(starters)} tasks`);
-    t.diagnostic(`${failures.length} calls and ${failedTasks.length} tasks failed: ${[...new Set([...failures, ...failedTasks])]}`);
+    t.diagnostic(
+      `${failures.length} calls and ${failedTasks.length} tasks failed: ${[...new Set([...failures, ...failedTasks])]}`,
+    );
     return { failures, failedTasks };
   }
 
