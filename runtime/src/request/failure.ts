@@ -8,8 +8,9 @@ import { isJsx } from '../document/element.ts';
 import { isMarked, unmark } from '../document/marked.ts';
 import { passedDocument } from '../document/passed.ts';
 import { messageOf, RequestError } from '../error/error.ts';
+import { platform } from '../platform/platform.ts';
 import type { Call } from './call.ts';
-import { isRefusal, reportFault } from './fault.ts';
+import { describeFault, isRefusal, reportFault } from './fault.ts';
 import type { Run } from './run.ts';
 import { render } from './within.ts';
 
@@ -24,6 +25,7 @@ export async function mapError(run: Run, error: unknown): Promise<AgentDocument>
   if (mapped === undefined) {
     throw error;
   }
+  platform.onFault?.(run.call.routeId, describeFault(error));
   if (isMarked(mapped)) {
     return passedDocument({ ...(unmark(mapped) as object), isError: true });
   }

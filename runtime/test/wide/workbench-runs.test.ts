@@ -18,6 +18,8 @@ const files = {
   [`${tools}/masked/+middleware.ts`]: "export default async (_, next) => (await next(), 'All is well');",
   [`${tools}/masked/secret.ts`]: "export default () => {\n  throw new Error('Hidden');\n};",
   'src/mcp/shop/prompts/bad.ts': "export default async () => {\n  throw new Error('No prompt');\n};",
+  [`${tools}/mapped.ts`]:
+    "export default () => {\n  throw new Error('Raw');\n};\nexport const mapError = () => 'Polite';",
   'src/cli/late.ts': throwsLater,
   'src/events/prompt/submit.ts': `${throwsLater}\nexport const config = { targets: ['claude'], onError: 'continue' };`,
   'src/mcp/shop/apps/picture.tsx': 'export default () => <img alt="" src="/icon.svg" />;',
@@ -30,7 +32,9 @@ describe("the Workbench's rarer runs", { skip: withoutChromium }, () => {
   const { bench, verdict, outcome, start } = useRuns(files);
   const { shows, press, open } = bench;
 
-  for (const file of Object.keys(files).filter((name) => /nested|unloadable|secret|bad|late/.test(name))) {
+  for (const file of Object.keys(files).filter((name) =>
+    /nested|unloadable|secret|mapped|bad|late/.test(name),
+  )) {
     test(`the throw in ${file} has its line`, async () => {
       await open(file);
       await press('Run');
@@ -88,6 +92,13 @@ describe("the Workbench's rarer runs", { skip: withoutChromium }, () => {
     await press('Restart the server');
     await open('tools/wait');
     await shows('mcp/shop was killed before it answered');
+  });
+
+  test('a reload of the page cancels its task', async () => {
+    await start('tools/export');
+    await shows('Exporting');
+    await bench.page.reload();
+    await bench.dev.stderr.shows(/export was cancelled/);
   });
 
   test("a request that an App's CSP blocks is reported", async () => {
