@@ -46,6 +46,9 @@ var oldestWithFlight = map[string]version{"react": {19, 0, 0}, "react-dom": {19,
 // oldestForServices is the first server SDK that has the tasks extension, and makes spans.
 var oldestForServices = version{2, 6, 0}
 
+// oldestQueue is the pg-boss that tasks are tested on.
+var oldestQueue = version{12, 40, 0}
+
 // checkPeers names, all at once, the packages that the plans' generated code needs and the project lacks
 // or has too old. An optional package may be missing.
 func checkPeers(project *imports.Resolver, plans []graph.Plan, optional ...string) diag.List {
@@ -65,6 +68,9 @@ func checkPeers(project *imports.Resolver, plans []graph.Plan, optional ...strin
 		}
 		if (hasTasks || slices.Contains(required, convention.TracingAPI)) && name == "@modelcontextprotocol/server" {
 			least = oldestForServices
+		}
+		if hasTasks && name == "pg-boss" {
+			least = oldestQueue
 		}
 		switch installed, err := project.Package(imports.Module{}, name); {
 		case errors.Is(err, fs.ErrNotExist):

@@ -72,11 +72,14 @@ func TestTheFixtureAndTheDocsHaveTheOldestPeers(t *testing.T) {
 	}
 }
 
-func TestTasksNeedTheSDKThatHasThem(t *testing.T) {
+func TestTasksNeedNewerPeers(t *testing.T) {
 	const server = "@modelcontextprotocol/server"
-	files := fstest.MapFS{"node_modules/" + server + "/package.json": {Data: []byte(`{"version": "2.5.0"}`)}}
-	plan := graph.Plan{Peers: []string{server}, Addons: map[string]string{"tasks": "mcp/tasks/memory.ts"}}
-	if problems := checkPeers(imports.NewResolver(files, "."), []graph.Plan{plan}); !strings.Contains(problems.String(), "must be 2.6.0 or later") {
+	files := fstest.MapFS{
+		"node_modules/" + server + "/package.json": {Data: []byte(`{"version": "2.5.0"}`)},
+		"node_modules/pg-boss/package.json":        {Data: []byte(`{"version": "10.4.2"}`)},
+	}
+	plan := graph.Plan{Peers: []string{server, "pg-boss"}, Addons: map[string]string{"tasks": "mcp/tasks/memory.ts"}}
+	if problems := checkPeers(imports.NewResolver(files, "."), []graph.Plan{plan}); !strings.Contains(problems.String(), "must be 2.6.0 or later; pg-boss is 10.4.2, and must be 12.40.0") {
 		t.Errorf("got %s", problems)
 	}
 }
