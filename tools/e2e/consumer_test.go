@@ -31,9 +31,9 @@ func consumer(t testing.TB) *workspace {
 func createConsumer(w *workspace) {
 	w.write(".gitignore", "/bazel-*\nnode_modules\n")
 	for _, name := range []string{".bazelversion", example + "/package.json", example + "/package-lock.json"} {
-		// The lockfile has this package already, for the SDK. The instrumentation needs it declared.
+		// The lockfile has these packages already, for the SDK. The instrumentation and oauth() need them declared.
 		text := string(must(os.ReadFile(filepath.Join(checkout, name))))
-		w.write(path.Base(name), strings.Replace(text, `"dependencies": {`, `"dependencies": {"@opentelemetry/api": "1.9.1",`, 1))
+		w.write(path.Base(name), strings.Replace(text, `"dependencies": {`, `"dependencies": {"@opentelemetry/api": "1.9.1", "jose": "6.3.1",`, 1))
 	}
 	w.writeDocumentedSetUp()
 	w.unpack("monorepo", ".")
