@@ -41,13 +41,15 @@ func digestIn(fsys fs.FS, dir string, stamps *footprint.Stamps) string {
 			return sum
 		}
 	}
-	files := contentOf(fsys, dir, "")
-	slices.Sort(files)
-	paths := make([]string, len(files))
-	for i, name := range files {
-		paths[i] = path.Join(dir, name)
-	}
-	sum, _ := stamps.Sum(fsys, dir+"/", paths, func() (string, error) { return digestFiles(fsys, dir, files) })
+	sum, _ := stamps.Installed(fsys, dir, func() (string, error) {
+		files := contentOf(fsys, dir, "")
+		slices.Sort(files)
+		paths := make([]string, len(files))
+		for i, name := range files {
+			paths[i] = path.Join(dir, name)
+		}
+		return stamps.Sum(fsys, dir+"/", paths, func() (string, error) { return digestFiles(fsys, dir, files) })
+	})
 	return sum
 }
 

@@ -139,7 +139,10 @@ func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) 
 	})
 	packages = packages.Flat()
 	// Reach is kept under a package's digest, which is wrong if an install was running.
-	steady := c.reach.settle(func() bool { return r.Recording(c.stamps).Holds(packages) })
+	steady := c.reach.settle(func() bool {
+		c.stamps.LookAgain()
+		return r.Recording(c.stamps).Holds(packages)
+	})
 	if !steady || !c.Watching {
 		c.dropEngines()
 	}

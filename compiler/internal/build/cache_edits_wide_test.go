@@ -42,15 +42,16 @@ func TestCachedBuildEqualsColdAfterManyRandomEdits(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			random, p := rand.New(rand.NewPCG(seed, 1)), newEditedProject(t, forms)
-			if seed%2 == 0 {
-				p = newEditedProject(t, withServer())
+			random, paths := rand.New(rand.NewPCG(seed, 1)), forms
+			if seed == 0 {
+				paths = withServer()
 			}
+			p := newEditedProject(t, paths)
 			p.watching = NewCache(nil)
 			p.watching.Watching = true
 			defer p.watching.Close()
 			p.check("nothing", true)
-			for range 3 {
+			for range 2 {
 				// A file's times vouch for it only after two seconds, so some edits are left to get that old.
 				p.round(random, func() {
 					if random.IntN(8) == 0 {

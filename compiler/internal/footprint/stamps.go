@@ -22,6 +22,8 @@ type Stamps struct {
 	earlier map[string]Stamped
 	used    map[string]Stamped
 	grown   bool
+	// watched holds the sums of packages in a PollingFS.
+	watched sync.Map // directory -> Stamped, with an epoch for its stamp
 }
 
 // Stamped is a sum, with the state of the files that it was taken from.
@@ -74,6 +76,35 @@ func (s *Stamps) Sum(fsys fs.FS, key string, files []string, compute func() (str
 	defer s.mutex.Unlock()
 	s.used[key], s.grown = known, s.grown || isNew
 	return known.Sum, nil
+}
+
+// A PollingFS itself notices, soon after, when a file in node_modules that was asked about has changed.
+type PollingFS interface {
+	// InstalledEpoch is new after each such change.
+	InstalledEpoch() uint64
+}
+
+// Installed gives what compute does, which must depend only on files in node_modules that it asks fsys about.
+// In a PollingFS it spares even the look at their stamps, of which a project may have tens of thousands.
+func (s *Stamps) Installed(fsys fs.FS, dir string, compute func() (string, error)) (string, error) {
+	polling, ok := fsys.(PollingFS)
+	if s == nil || !ok {
+		return compute()
+	}
+	epoch := polling.InstalledEpoch()
+	if known, ok := s.watched.Load(dir); ok && known.(Stamped).Stamp == epoch {
+		return known.(Stamped).Sum, nil
+	}
+	sum, err := compute()
+	if err == nil {
+		s.watched.Store(dir, Stamped{epoch, sum})
+	}
+	return sum, err
+}
+
+// LookAgain has Installed check each package once more, for a caller that cannot wait for the next poll.
+func (s *Stamps) LookAgain() {
+	s.watched.Clear()
 }
 
 // Stamp covers the state of some files. It vouches for their content only if they are settled.

@@ -44,6 +44,14 @@ type ledger struct {
 
 	mutex   sync.Mutex
 	answers map[question]answer
+	epoch   uint64
+}
+
+// InstalledEpoch implements footprint.PollingFS.
+func (l *ledger) InstalledEpoch() uint64 {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.epoch
 }
 
 func (l *ledger) ask(q question) answer {
@@ -86,6 +94,9 @@ func (l *ledger) changed(wanted func(name string) bool) []string {
 			l.answers[q] = now
 			names = append(names, q.name)
 		}
+	}
+	if slices.ContainsFunc(names, installed) {
+		l.epoch++
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
