@@ -165,7 +165,7 @@ test('after 100,000 events the database has stopped growing, and a read needs no
   const database = new DatabaseSync(':memory:');
   database.exec(`${layout} BEGIN`);
   const rows = rowsOf(database);
-  const direct = async (work) => work(rows);
+  const direct = async (_needs, work) => work(rows);
   const list = await listIn({ read: direct, write: direct, exists: () => true });
   const dispatch = (n: number) => list.dispatch('added', {}, { idempotencyKey: `key ${n}` });
   const pages: number[] = [];
