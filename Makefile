@@ -18,7 +18,7 @@ HOSTS := $(call installed,testdata/real-hosts/programs)
 NODE_TEST := env -u NODE_EXTRA_CA_CERTS NODE_COMPILE_CACHE="$(CURDIR)/.cache/node" \
 	tools/if-present "the tests that Node runs" node24 --test --test-concurrency=2 --test-timeout=300000
 
-.PHONY: generate test-examples bench demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release test-wide release routec
+.PHONY: generate test-examples bench bench-publish demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release test-wide release routec
 .NOTPARALLEL:
 
 demo:
@@ -66,6 +66,11 @@ release:
 bench: node_modules/.package-lock.json tools/bench/node_modules/.package-lock.json routec
 	@tools/provide node24 time
 	@node24 tools/bench/main.ts $(ARGS)
+
+bench-publish: node_modules/.package-lock.json tools/bench/node_modules/.package-lock.json
+	@tools/provide node24
+	@node24 tools/bench/publish.ts
+	@node_modules/.bin/biome format --write docs/performance.json
 
 CORPORA := $(addprefix testdata/,first-sdk libraries package-managers popular tailwind unbundled)
 

@@ -1,13 +1,12 @@
 // A bare MCP client over stdio, which adds next to nothing to the times, and checks every answer.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { launch, stop } from './process.ts';
+import { launch, peakMiB, stop } from './process.ts';
 import type { Project } from './projects.ts';
 import { description, expectedAnswer, fields, sampleInput, toolName } from './sources.ts';
 
-interface Response {
+export interface Response {
   result?: {
     tools?: { name: string; description?: string; inputSchema: { properties?: object } }[];
     content?: unknown;
@@ -53,8 +52,7 @@ export async function openSession(project: Project): Promise<Session> {
       const before = performance.now();
       return (await checkedCall()) - before;
     },
-    peakMiB: () =>
-      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+    peakMiB: () => peakMiB(child),
     close: () => stop(child),
   };
 }
@@ -80,7 +78,7 @@ function connect(project: Project) {
   return { child, send, request };
 }
 
-function checkList(project: Project, { result }: Response): void {
+export function checkList(project: Project, { result }: Response): void {
   const listed = result?.tools?.map((tool): [string, unknown] => [
     tool.name,
     [tool.description, Object.keys(tool.inputSchema.properties ?? {})],

@@ -1,33 +1,13 @@
-// make bench: measures routec against its peers and floors, and prints the table of docs/performance.md.
+// make bench: measures routec against its peers and floors, prints the table, and saves it for publish.ts.
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { groups } from './groups.ts';
 import { run } from './process.ts';
-import { bazelRows, gazelleRows } from './rows/bazel.ts';
-import { buildRows, scaleRows } from './rows/build.ts';
-import { devRows } from './rows/dev.ts';
-import { hookRows } from './rows/hooks.ts';
-import { callRows, startRows } from './rows/serve.ts';
+import { saveResult } from './results.ts';
 import { markdown, type Row } from './table.ts';
-
-interface Group {
-  name: string;
-  runs: number;
-  measure(root: string, runs: number): Promise<Row[]>;
-}
-
-const groups: Group[] = [
-  { name: 'build', runs: 7, measure: buildRows },
-  { name: 'scale', runs: 3, measure: scaleRows },
-  { name: 'dev', runs: 9, measure: devRows },
-  { name: 'start', runs: 15, measure: startRows },
-  { name: 'call', runs: 61, measure: callRows },
-  { name: 'hook', runs: 31, measure: hookRows },
-  { name: 'gazelle', runs: 5, measure: gazelleRows },
-  { name: 'bazel', runs: 5, measure: bazelRows },
-];
 
 const usage = `Usage: make bench ARGS='[GROUP...] [--runs N] [--keep]'
   GROUP   ${groups.map(({ name }) => name).join(', ')} (default: all)
@@ -58,18 +38,18 @@ function readArguments() {
 async function describeMachine(): Promise<string> {
   const node = (await run(['node', '--version'])).stdout.trim();
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
-  const load = `load average ${loadavg()[0]?.toFixed(2)} at the start`;
-  return `${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}, Node ${node}, ${load}.`;
+  return `${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}, Node ${node}`;
 }
 
 const { chosen, runs, keep } = readArguments();
 const machine = await describeMachine();
+const load = loadavg()[0]?.toFixed(2);
 const root = mkdtempSync(join(tmpdir(), 'routec-bench-'));
 const rows: Row[] = [];
 process.once('SIGINT', () => process.exit(130));
 // What was measured is printed even when a later group fails.
 process.once('exit', () => {
-  console.log(`${markdown(rows)}\n\n${machine}`);
+  console.log(`${markdown(rows)}\n\n${machine}, load average ${load} at the start.`);
   if (keep) {
     console.error(`The projects are in ${root}`);
   } else {
@@ -79,5 +59,7 @@ process.once('exit', () => {
 for (const group of chosen) {
   const count = Number(runs ?? group.runs);
   console.error(`Measuring ${group.name} (runs: ${count})`);
-  rows.push(...(await group.measure(root, count)));
+  const measured = await group.measure(root, count);
+  rows.push(...measured);
+  saveResult(group.name, { machine, runs: count, rows: measured });
 }

@@ -2,6 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 
 export type Command = readonly [program: string, ...args: string[]];
@@ -54,6 +55,11 @@ export async function run(command: Command, cwd?: string, input = ''): Promise<F
 export async function runWithPeak(command: Command, cwd: string): Promise<{ ms: number; mib: number }> {
   const { ms, stderr } = await run(['time', '--format=%M', ...command], cwd);
   return { ms, mib: Number(stderr.trimEnd().split('\n').at(-1)) / 1024 };
+}
+
+/** The peak resident memory of a running process. */
+export function peakMiB({ pid }: ChildProcessWithoutNullStreams): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
 
 export async function stop(child: ChildProcessWithoutNullStreams): Promise<void> {

@@ -22,7 +22,7 @@ export const xmcp: Command = ['node', join(packages, 'xmcp/dist/cli.js')];
 // The native program. The one in .bin would add a start of Node to the floor.
 const esbuild = join(packages, `@esbuild/${process.platform}-${process.arch}/bin/esbuild`);
 
-const range = (length: number) => Array.from({ length }, (_, index) => index);
+export const range = (length: number) => Array.from({ length }, (_, index) => index);
 
 function create(dir: string, files: Record<string, string>): void {
   const { devDependencies } = JSON.parse(readFileSync(join(import.meta.dirname, 'package.json'), 'utf8'));
@@ -40,12 +40,17 @@ function create(dir: string, files: Record<string, string>): void {
   symlinkSync(packages, join(dir, 'node_modules'));
 }
 
-function routeFiles(tools: number, servers: number): Record<string, string> {
+export function routeFiles(tools: number, servers: number): Record<string, string> {
   const file = (i: number) => `src/mcp/s${i % servers}/tools/${source.toolName(i)}.ts`;
   return Object.fromEntries(range(tools).map((i) => [file(i), source.routeTool(i)]));
 }
 
-function routecFrom(dir: string, target: string, tools: number[], files: Record<string, string>): Project {
+export function routecFrom(
+  dir: string,
+  target: string,
+  tools: number[],
+  files: Record<string, string>,
+): Project {
   const config = `export default { plugin: { name: 'bench' }, targets: ['${target}'] };\n`;
   create(dir, { 'agent-bundle.config.ts': config, ...files });
   return {
@@ -89,9 +94,12 @@ export function renderedProject(root: string, tools: number): Project {
 
 /** The official SDK over routec's own route files. Its build is the floor, plain esbuild. */
 export function sdkProject(root: string, tools: number): Project {
-  const dir = join(root, `sdk-${tools}`);
+  return sdkFrom(join(root, `sdk-${tools}`), tools, source.sdkServer(range(tools)));
+}
+
+export function sdkFrom(dir: string, tools: number, code: string): Project {
   const server = 'dist/server.cjs';
-  create(dir, { ...routeFiles(tools, 1), 'server.ts': source.sdkServer(range(tools)) });
+  create(dir, { ...routeFiles(tools, 1), 'server.ts': code });
   const build: Command = [
     esbuild,
     'server.ts',
@@ -103,12 +111,12 @@ export function sdkProject(root: string, tools: number): Project {
   return { dir, tools: range(tools), build, outputs: ['dist'], server };
 }
 
-export function xmcpProject(root: string, tools: number): Project {
-  const dir = join(root, `xmcp-${tools}`);
+export function xmcpProject(root: string, tools: number, transport: 'stdio' | 'http' = 'stdio'): Project {
+  const dir = join(root, `xmcp-${transport}-${tools}`);
   const files = range(tools).map((i) => [`src/tools/${source.toolName(i)}.ts`, source.xmcpTool(i)]);
-  create(dir, { ...Object.fromEntries(files), 'xmcp.config.ts': source.xmcpConfig(tools > 100) });
+  create(dir, { ...Object.fromEntries(files), 'xmcp.config.ts': source.xmcpConfig(tools > 100, transport) });
   const outputs = ['dist', '.xmcp', 'xmcp-env.d.ts'];
-  return { dir, tools: range(tools), build: [...xmcp, 'build'], outputs, server: 'dist/stdio.js' };
+  return { dir, tools: range(tools), build: [...xmcp, 'build'], outputs, server: `dist/${transport}.js` };
 }
 
 /** Builds with nothing left of an earlier build. */

@@ -70,38 +70,44 @@ export default async function (input: InferSchema<typeof schema>) {
  * Types go unchecked, as in `routec build`. With `eager`, rspack makes no chunk for each tool: without it, 1,000
  * tools take minutes.
  */
-export function xmcpConfig(eager: boolean): string {
+export function xmcpConfig(eager: boolean, transport: 'stdio' | 'http'): string {
   const bundler = `
   bundler: (config) => ({
     ...config,
     module: { ...config.module, parser: { javascript: { dynamicImportMode: 'eager' } } },
   }),`;
   return `export default {
-  stdio: true,
+  ${transport}: true,
   typescript: { skipTypeCheck: true },
   paths: { tools: 'src/tools', prompts: false, resources: false },${eager ? bundler : ''}
 };
 `;
 }
 
-export function sdkServer(indexes: readonly number[]): string {
+/** The SDK's `createServer()`. `handler` is the code of each tool's callback, in which `call(input)` runs the route. */
+export function sdkFactory(indexes: readonly number[], handler = 'call'): string {
   const imports = indexes.map(
     (i) => `import * as ${toolName(i)} from './src/mcp/s0/tools/${toolName(i)}.ts';`,
   );
   return `import { McpServer } from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
 ${imports.join('\n')}
 
 const tools = { ${indexes.map(toolName).join(', ')} };
 
-serveStdio(() => {
+function createServer() {
   const server = new McpServer({ name: 'bench', version: '1.0.0' });
   for (const [name, { config, inputSchema, default: handle }] of Object.entries(tools)) {
-    server.registerTool(name, { ...config, inputSchema }, async (input) => ({
-      content: [{ type: 'text', text: await handle({ input }) }],
-    }));
+    const call = async (input) => ({ content: [{ type: 'text', text: await handle({ input }) }] });
+    server.registerTool(name, { ...config, inputSchema }, ${handler});
   }
   return server;
-});
+}
+`;
+}
+
+export function sdkServer(indexes: readonly number[]): string {
+  return `import { serveStdio } from '@modelcontextprotocol/server/stdio';
+${sdkFactory(indexes)}
+serveStdio(createServer);
 `;
 }

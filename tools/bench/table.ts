@@ -2,7 +2,7 @@
 
 export interface Figure {
   value: number;
-  unit: 'ms' | 's' | 'MiB';
+  unit: 'ms' | 's' | 'MiB' | 'calls/s';
 }
 
 export interface Row {
@@ -12,6 +12,8 @@ export interface Row {
   against?: Figure & { name: string };
   /** Without it, the row is for reference only. */
   limit?: number;
+  /** The limit is the least that routec may reach, not the most. */
+  atLeast?: boolean;
 }
 
 export function median(values: readonly number[]): number {
@@ -32,14 +34,15 @@ function figure({ value, unit }: Figure): string {
   return `${value.toLocaleString('en-US', digits)} ${unit}`;
 }
 
-function cells({ measure, routec, against, limit }: Row): string[] {
+function cells({ measure, routec, against, limit, atLeast }: Row): string[] {
   const score = routec.value / (against?.value ?? 1);
   const compared = against ? [`${against.name}: ${figure(against)}`, score.toFixed(2)] : ['', ''];
   if (limit === undefined) {
     return [measure, figure(routec), ...compared, '', ''];
   }
-  const target = `≤ ${against ? limit : figure({ value: limit, unit: routec.unit })}`;
-  return [measure, figure(routec), ...compared, target, score <= limit ? 'met' : '**missed**'];
+  const target = `${atLeast ? '≥' : '≤'} ${against ? limit : figure({ value: limit, unit: routec.unit })}`;
+  const isMet = atLeast ? score >= limit : score <= limit;
+  return [measure, figure(routec), ...compared, target, isMet ? 'met' : '**missed**'];
 }
 
 export function markdown(rows: readonly Row[]): string {

@@ -24,7 +24,7 @@ export async function gazelleRows(_root: string, runs: number): Promise<Row[]> {
       measure: 'Gazelle, 10,000 files in 500 directories',
       routec: ms(metric('routec-ms')),
       against,
-      limit: 2,
+      limit: 1.4,
     },
   ];
 }
@@ -43,7 +43,7 @@ export async function bazelRows(_root: string, runs: number): Promise<Row[]> {
       measure: 'Bazel, one handler edited',
       routec: seconds('s/edit'),
       against: { name: 'that graph of copies', ...seconds('s/edit-copies') },
-      limit: 2,
+      limit: 1.5,
     },
   ];
 }

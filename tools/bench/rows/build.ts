@@ -5,6 +5,12 @@ import { build, type Project, rebuild, routecProject, sdkProject, xmcpProject } 
 import { interleave } from '../sample.ts';
 import { count, mib, ms, type Row } from '../table.ts';
 
+const sizes = [
+  { tools: 10, ofXmcp: 0.5 },
+  { tools: 100, ofXmcp: 0.3 },
+  { tools: 1000, ofXmcp: 0.6 },
+];
+
 /** Times a cold build of each project and, as `edited`, a build of routec's after one edit. */
 async function timeBuilds<Name extends string>(runs: number, projects: Record<Name | 'routec', Project>) {
   const trials = Object.entries<Project>(projects).map(([name, project]) => [name, () => build(project)]);
@@ -20,7 +26,7 @@ async function timeBuilds<Name extends string>(runs: number, projects: Record<Na
 
 export async function buildRows(root: string, runs: number): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const tools of [10, 100, 1000]) {
+  for (const { tools, ofXmcp } of sizes) {
     const { routec, edited, xmcp, esbuild } = await timeBuilds(runs, {
       routec: routecProject(root, tools),
       xmcp: xmcpProject(root, tools),
@@ -29,8 +35,8 @@ export async function buildRows(root: string, runs: number): Promise<Row[]> {
     const row = { measure: `Build, ${count(tools)} tools`, routec: ms(routec.ms) };
     const large = tools === 1000;
     rows.push(
-      { ...row, against: { name: 'xmcp', ...ms(xmcp.ms) }, limit: large ? undefined : 0.5 },
-      { ...row, against: { name: 'plain esbuild', ...ms(esbuild.ms) }, limit: large ? 8 : undefined },
+      { ...row, against: { name: 'xmcp', ...ms(xmcp.ms) }, limit: ofXmcp },
+      { ...row, against: { name: 'plain esbuild', ...ms(esbuild.ms) }, limit: large ? 5 : undefined },
     );
     if (large) {
       rows.push({ measure: "That build's peak memory", routec: mib(routec.mib), limit: 600 });
