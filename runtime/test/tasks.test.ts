@@ -4,7 +4,9 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { build } from './support/build.ts';
+import { post } from './support/http.ts';
 import { connectHttp, connectStdio, eras, type Listening, listen, textOf } from './support/mcp.ts';
+import { envelope, request } from './support/messages.ts';
 import { type Postgres, sql, startPostgres, withoutPostgres } from './support/postgres.ts';
 import { eventually } from './support/process.ts';
 import { callerAt, callerThrough, headersOf, newGate } from './support/tasks.ts';
@@ -153,6 +155,23 @@ function suite(startServers: () => Promise<Listening[]>): void {
 
 describe('in memory', () => {
   suite(async () => [await listen(jobs, [], { ROUTEC_STORE: 'local' })]);
+
+  test('a call whose header and argument disagree gets no task', async (t) => {
+    const server = await listen(jobs, [], { ROUTEC_STORE: 'local' });
+    t.after(server.close);
+    const capabilities = { extensions: { 'io.modelcontextprotocol/tasks': {} } };
+    const _meta = { ...envelope, 'io.modelcontextprotocol/clientCapabilities': capabilities };
+    const call = (region: string) =>
+      post(server.url, request(1, 'tools/call', { name: 'routed', arguments: { region }, _meta }), {
+        ...headersOf('ann'),
+        'mcp-protocol-version': '2026-07-28',
+        'mcp-method': 'tools/call',
+        'mcp-name': 'routed',
+        'mcp-param-region': 'eu',
+      });
+    assert.match((await call('eu')).body, /taskId/);
+    assert.match((await call('us')).body, /"code":-32020/);
+  });
 
   test('on stdio, the end of the server aborts its tasks', async () => {
     const caller = await callerThrough((options) => connectStdio(jobs, options));

@@ -36,7 +36,7 @@ export function serveTools(served: Served): void {
 
   server.setRequestHandler('tools/call', ({ params }, ctx) => {
     const tool = findRoute(served, 'tool', params.name);
-    if (tool.config.task && served.tasks?.isWanted(ctx) && !lacksScopes(callerOf(served, ctx), tool)) {
+    if (tool.config.task && served.tasks?.isWanted(ctx) && !isRefused(served, ctx, tool)) {
       const call = callOf(served, ctx, { routeId: tool.id, input: params.arguments });
       return served.tasks.start(ctx, call, needsContent(served, ctx, tool));
     }
@@ -46,6 +46,11 @@ export function serveTools(served: Served): void {
         : server.projectCallToolResult(toolResult(document, tool), listedOutputSchema(tool)),
     );
   });
+}
+
+/** A call whose headers or scopes have failed their check gets its refusal at once, and no task. */
+function isRefused(served: Served, ctx: ServerContext, tool: RouteContract): boolean {
+  return served.connection.onceAvailable !== undefined || lacksScopes(callerOf(served, ctx), tool);
 }
 
 /** A page that the client shows for the tool reads `structuredContent`, so there it stays. */
