@@ -119,9 +119,22 @@ test('it wraps resources and prompts, and over HTTP knows the actor and sees a r
   assert.equal((await audited('tool:shop/scoped', remote)).code, 'insufficient-scope');
 });
 
+test('over HTTP, what middleware throws is for the log, as the outermost has none to mask it', async (t) => {
+  const server = await listen(join(dist, 'mcp/shop.mjs'));
+  t.after(server.close);
+  const remote = await connectHttp(server, { headers: { 'x-user': 'ada' } });
+  t.after(remote.close);
+  const result = await remote.client.callTool({ name: 'trial_run', arguments: { way: 'fail' } });
+  assert.equal(textOf(result), "[middleware-failed] Middleware failed. The server's log has the cause.");
+  const { cause, fault } = await audited('trial_run', remote);
+  assert.deepEqual([cause, fault], ['the log is full', true]);
+  await remote.stderr.shows(/\+middleware.tsx failed: the log is full/);
+});
+
 test('it masks a throw, a failed provider and a time-out, and the operator still learns of them', async () => {
   for (const [name, cause] of [
     ['sql', 'select secret'],
+    ['wordless', 'select secret'],
     ['offline', 'no route to postgres://secret'],
     ['stuck'],
   ]) {

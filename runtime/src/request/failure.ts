@@ -29,7 +29,7 @@ export async function mapError(run: Run, error: unknown): Promise<AgentDocument>
   if (isMarked(mapped)) {
     return passedDocument({ ...(unmark(mapped) as object), isError: true });
   }
-  return isJsx(mapped) ? asFailure(await render(run, mapped), error) : mappedError(mapped);
+  return isJsx(mapped) ? asFailure(run, await render(run, mapped)) : mappedError(mapped);
 }
 
 function mappedError(mapped: unknown): AgentDocument {
@@ -38,13 +38,14 @@ function mappedError(mapped: unknown): AgentDocument {
 }
 
 /** JSX from `mapError` is a failure even without an `Agent.Error`; then its text is the message. */
-function asFailure(document: AgentDocument, error: unknown): AgentDocument {
+function asFailure(run: Run, document: AgentDocument): AgentDocument {
   if (errorOf(document)) {
     return document;
   }
   const [first, ...rest] = document.root.children;
   const worded = first?.kind === 'text' || first?.kind === 'markdown';
-  const message = worded ? first.text : messageOf(error);
+  run.showsThrown = !worded;
+  const message = worded ? first.text : messageOf(run.thrown);
   const others = worded ? rest : document.root.children;
   return documentOf(
     [{ kind: 'error', code: 'route-failed', message }, ...others],

@@ -29,6 +29,8 @@ export interface Run {
   document: AgentDocument;
   /** What `mapError` was offered. */
   thrown?: unknown;
+  /** `mapError` chose no message, so the document has that of the throw. */
+  showsThrown?: boolean;
   /** The caller has its outcome, though a route that ignores its signal may still be running. */
   isOver?: boolean;
 }

@@ -10,7 +10,7 @@ import { lacksScopes, scopeRefusal } from '../granted.ts';
 import { startLifetime } from '../lifetime.ts';
 import type { Run, RunMiddleware } from '../run.ts';
 import { documentFor } from './answer.ts';
-import { failed, type Outcome, replaced, resultOf } from './outcome.ts';
+import { failed, failedItself, type Outcome, replaced, resultOf } from './outcome.ts';
 
 /** How long middleware may go on once the call has timed out or been cancelled: it may have that to record. */
 const graceMs = 5000;
@@ -75,11 +75,11 @@ async function enter(chain: Chain, depth: number): Promise<Outcome> {
   try {
     run.lifetime.throwIfStopped();
     if (id === undefined) {
-      return { document: await chain.route(), cause: run.thrown };
+      return { document: await chain.route(), cause: run.thrown, fault: run.showsThrown };
     }
     return await wrap(chain, await run.lifetime.race(loadRoute(run.artifact, id)), depth);
   } catch (error) {
-    return failed(run, error);
+    return id === undefined ? failed(run, error) : failedItself(run, error);
   } finally {
     chain.running--;
   }

@@ -3,7 +3,7 @@
 import type { AgentDocument, AgentElement } from '@agent-bundle/runtime';
 import type { MiddlewareError, MiddlewareResult } from 'agent-bundle';
 import { Agent, leaf } from '../../document/components.ts';
-import { errorOf, shownNodes } from '../../document/document.ts';
+import { errorDocument, errorOf, shownNodes } from '../../document/document.ts';
 import { RequestError } from '../../error/error.ts';
 import { failedDocument } from '../failure.ts';
 import { isRefusal } from '../fault.ts';
@@ -22,6 +22,17 @@ export function failed({ artifact, call }: Run, error: unknown): Outcome {
     call.round?.abandon();
   }
   return { document: failedDocument(artifact, call, error), cause, fault: !isRefusal(error) };
+}
+
+/** For a failure of middleware. It may lie outside the one that masks errors, so over HTTP it tells no cause. */
+export function failedItself(run: Run, error: unknown): Outcome {
+  const outcome = failed(run, error);
+  const isTimeout = error instanceof RequestError && error.code === 'timeout';
+  if (!outcome.fault || isTimeout || run.call.observed?.mcp?.transport !== 'http') {
+    return outcome;
+  }
+  const code = errorOf(outcome.document)?.code ?? 'middleware-failed';
+  return { ...outcome, document: errorDocument(code, "Middleware failed. The server's log has the cause.") };
 }
 
 /** A failure keeps its cause however middleware words it, and is a fault until its message changes. */

@@ -1,0 +1,7 @@
+import { Agent } from '@agent-bundle/runtime';
+
+export const mapError = () => <Agent.Json value={{ retry: true }} />;
+
+export default function wordless() {
+  throw new Error('select secret');
+}
