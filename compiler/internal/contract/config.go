@@ -18,6 +18,8 @@ func (r *recorder) config(was, now *Capability) {
 		case slices.Contains(compared, key):
 		case change.Rule == declare.RuleName:
 			r.name(path, was, now)
+		case change.Rule == declare.RuleAnnotations:
+			r.annotations(path, before, after, now.Config["task"] == true)
 		case change.Rule == declare.RuleProviders:
 			r.selection(path, before, after, Widening, classIf(r.reliance.provided[r.id], Widening, Narrowing))
 		case change.Rule == declare.RuleTimeLimit:
@@ -87,8 +89,6 @@ func (r *recorder) configKey(change declare.Change, path string, was, now any) {
 		r.domains(path, was, now)
 	case declare.RulePermissions:
 		r.permissions(path, was, now)
-	case declare.RuleAnnotations:
-		r.annotations(path, was, now)
 	case declare.RuleMeta:
 		r.members(path, was, now, r.meta)
 	default:
@@ -108,11 +108,13 @@ func (r *recorder) scale(change declare.Change, path string, was, now any) {
 }
 
 // annotations reads MCP's hints with their defaults: a tool writes, destroys and reaches outside unless it says not.
-func (r *recorder) annotations(path string, was, now any) {
+func (r *recorder) annotations(path string, was, now any, isTask bool) {
 	hints, _ := now.(map[string]any)
 	readOnly := hints["readOnlyHint"] == true
 	r.members(path, was, now, func(key, path string, before, after any) {
 		switch {
+		case isTask && key == "idempotentHint" && after == true:
+			r.add(Widening, path, "a task that is interrupted now runs again")
 		case key == "title", readOnly && after == nil && (key == "destructiveHint" || key == "idempotentHint"):
 			r.value(Neutral, path, before, after)
 		case key == "readOnlyHint", key == "idempotentHint":

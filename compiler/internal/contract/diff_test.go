@@ -63,6 +63,7 @@ func TestClasses(t *testing.T) {
 		{"read-only lost", tool(`'annotations':{'readOnlyHint':true}`), tool(``), "config.annotations.readOnlyHint: removed true", Widening, Narrowing},
 		{"read to destructive", tool(`'annotations':{'readOnlyHint':true}`), tool(`'annotations':{'destructiveHint':true}`), "config.annotations.destructiveHint", Widening, Narrowing},
 		{"read to harmless write", tool(`'annotations':{'readOnlyHint':true}`), tool(`'annotations':{'destructiveHint':false}`), "config.annotations.readOnlyHint", Widening, Narrowing},
+		{"task repeated", tool(`'task':true`), tool(`'task':true,'annotations':{'idempotentHint':true}`), "config.annotations.idempotentHint", Widening, Widening},
 		{"open world", tool(`'annotations':{'openWorldHint':false}`), tool(``), "config.annotations.openWorldHint", Widening, Narrowing},
 		{"default spelled out", tool(``), tool(`'annotations':{'readOnlyHint':false}`), "config.annotations.readOnlyHint", Neutral, Neutral},
 		{"wording", tool(`'description':'a'`), tool(`'description':'b\n'`), `config.description: "a" → "b\n"`, Neutral, Neutral},
