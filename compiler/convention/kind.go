@@ -103,6 +103,9 @@ type Spec struct {
 	Remedy string
 	// ConfigType names the TypeScript type of its config, if it has one of its own.
 	ConfigType string
+	// Globals are the types of agent-bundle that need no import, in a project that has this kind. Any other
+	// project may have those names for types of its own.
+	Globals []string
 	// Receives is Markdown for the docs' table. Paths and IDs are there for a kind with neither Folder nor File.
 	Receives, Paths, IDs string
 	Workbench            Presentation

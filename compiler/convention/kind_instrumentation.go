@@ -16,6 +16,7 @@ func init() {
 		// A hook is left out: an agent waits for each one, and an exporter would cost it more than its route does.
 		entries: func(Route, map[string]any) []string { return []string{ProgramEntries} },
 		Noun:    "instrumentation", Receives: "[`{name, version, entry}`](observability.md#the-file)",
+		Globals:   []string{"InstrumentationContext"},
 		Workbench: Presentation{One: "Instrumentation", Many: "Instrumentation", Icon: "M2 4h8M4.5 8h9M7 12h4"},
 	})
 }

@@ -30,7 +30,8 @@ func init() {
 			pinKey,
 		},
 		Noun: "middleware", ConfigType: "MiddlewareConfig", Receives: "[`{invocation, actor, input, signal}` and `next`](middleware.md)",
-		Paths: "`+middleware`, `<folder>/+middleware`", IDs: "`middleware`, `middleware:<folder>`",
+		Globals: []string{"MiddlewareConfig", "MiddlewareProps", "Next"},
+		Paths:   "`+middleware`, `<folder>/+middleware`", IDs: "`middleware`, `middleware:<folder>`",
 		Workbench: Presentation{One: "Middleware", Many: "Middleware", Icon: "M5 2.5H2.5v11H5M11 2.5h2.5v11H11M6 8h4"},
 	})
 }

@@ -126,7 +126,6 @@ type AppConfig = import('agent-bundle').AppConfig;
 type CliConfig = import('agent-bundle').CliConfig;
 type ScriptConfig = import('agent-bundle').ScriptConfig;
 type EventConfig = import('agent-bundle').EventConfig;
-type MiddlewareConfig = import('agent-bundle').MiddlewareConfig;
 type ProviderConfig = import('agent-bundle').ProviderConfig;
 
 declare module 'agent-bundle/config' {

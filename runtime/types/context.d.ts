@@ -86,6 +86,5 @@ declare module 'agent-bundle' {
   }
 }
 
-type InstrumentationContext = import('agent-bundle').InstrumentationContext;
 type AgentProviderContext = import('agent-bundle').AgentProviderContext;
 type AgentProcessProviderContext = import('agent-bundle').AgentProcessProviderContext;

@@ -32,6 +32,3 @@ declare module 'agent-bundle' {
   /** Runs the middleware further in and the route, once. It never rejects. */
   export type Next = () => Promise<MiddlewareResult>;
 }
-
-type MiddlewareProps = import('agent-bundle').MiddlewareProps;
-type Next = import('agent-bundle').Next;

@@ -38,7 +38,9 @@ func routeConfigTypes() string {
 		default:
 			module += fmt.Sprintf("\n  export interface %s extends RouteConfig %s\n", spec.ConfigType, members(spec.Keys, "  "))
 		}
-		globals += fmt.Sprintf("type %s = import('agent-bundle').%[1]s;\n", spec.ConfigType)
+		if spec.Globals == nil {
+			globals += fmt.Sprintf("type %s = import('agent-bundle').%[1]s;\n", spec.ConfigType)
+		}
 	}
 	return "declare module 'agent-bundle' {\n" + module + "}\n\n" + globals
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/routec/routec/compiler/convention"
@@ -24,7 +25,20 @@ func Types(routes []convention.Route, toProject string) []byte {
 			fmt.Fprintf(&state, "  module: %s;\n", module)
 		}
 	}
-	return fmt.Appendf(nil, typesFile, &callable, &providers, &state)
+	return fmt.Appendf(nil, typesFile, &callable, &providers, &state, globalTypes(routes))
+}
+
+func globalTypes(routes []convention.Route) string {
+	var globals strings.Builder
+	for _, spec := range convention.Specs() {
+		if !slices.ContainsFunc(routes, func(route convention.Route) bool { return route.Kind == spec.Kind }) {
+			continue
+		}
+		for _, name := range spec.Globals {
+			fmt.Fprintf(&globals, "\ntype %s = import('agent-bundle').%[1]s;\n", name)
+		}
+	}
+	return globals.String()
 }
 
 const typesFile = `// Written by routec from the route graph. Do not edit.
@@ -37,7 +51,7 @@ interface AgentBundleProviders {
 
 interface AgentBundleState {
 %s}
-`
+%s`
 
 // moduleType spells a source as its compiled name, which every `moduleResolution` setting accepts.
 func moduleType(toProject, source string) string {
