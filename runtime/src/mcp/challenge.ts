@@ -8,9 +8,10 @@ import {
   OAuthError,
   OAuthErrorCode,
 } from '@modelcontextprotocol/server';
-import type { JsonObject, RouteContract } from '../artifact/entry.ts';
+import type { JsonObject } from '../artifact/entry.ts';
 import { type Caller, lacksScopes, scopesOf } from '../request/granted.ts';
 import { invoke } from '../request/invoke.ts';
+import { type Refused, telemetryOf } from '../request/telemetry.ts';
 import { actorOf } from './actor.ts';
 import { defaultTimeoutMs, type Served } from './exchange.ts';
 import { type ResourceIndex, routeAt, routeNamed } from './resources.ts';
@@ -20,13 +21,13 @@ import { envelopeKeys, isObject } from './shapes.ts';
 type Routes = Pick<Served, 'artifact' | 'find'>;
 
 /** One route that one message asks for. */
-interface Use {
-  readonly route: RouteContract;
-  readonly method: unknown;
+interface Use extends Refused {
   readonly params: JsonObject;
 }
 
-const runsRoute = new Set<unknown>(['tools/call', 'prompts/get', 'resources/read']);
+const runsRoute = new Set(['tools/call', 'prompts/get', 'resources/read']);
+/** The SDK runs no longer batch, so the rest of one is not worth a record. */
+const longestBatch = 100;
 
 /** Gives nothing for a server in which no route has scopes. */
 export function challengerOf(routes: Routes, resources: ResourceIndex): Service['challenge'] {
@@ -36,10 +37,10 @@ export function challengerOf(routes: Routes, resources: ResourceIndex): Service[
   return async (request, body, authInfo) => {
     const caller: Caller = { actor: actorOf(authInfo), observed: { mcp: { transport: 'http' } } };
     const refused = usesIn(body, routes, resources).filter(({ route }) => lacksScopes(caller, route));
-    for (const use of refused) {
-      if (runsRoute.has(use.method) && use.route.kind !== 'app') {
-        await showToMiddleware(routes, caller, use, request.signal);
-      }
+    const messages = new Map(refused.map((use) => [use.params, use]));
+    for (const use of [...messages.values()].slice(0, longestBatch)) {
+      const show = () => showToMiddleware(routes, caller, use, request.signal);
+      await (telemetryOf(routes.artifact)?.refusal(use, show) ?? show());
     }
     return refused.length > 0 ? insufficientScope(refused, authInfo) : undefined;
   };
@@ -49,16 +50,17 @@ function usesIn(body: unknown, routes: Routes, resources: ResourceIndex): Use[] 
   return [body]
     .flat()
     .filter(isObject)
-    .flatMap(({ method, params }) =>
-      isObject(params)
-        ? askedFor(method, params, routes, resources).flatMap((route) =>
-            route ? { route, method, params } : [],
-          )
-        : [],
-    );
+    .flatMap(({ method, params }) => {
+      if (typeof method !== 'string' || !isObject(params)) {
+        return [];
+      }
+      const meta = isObject(params._meta) ? params._meta : undefined;
+      const asked = askedFor(method, params, routes, resources);
+      return asked.flatMap((route) => (route ? { route, method, params, meta } : []));
+    });
 }
 
-function askedFor(method: unknown, params: JsonObject, { find }: Routes, resources: ResourceIndex) {
+function askedFor(method: string, params: JsonObject, { find }: Routes, resources: ResourceIndex) {
   switch (method) {
     case 'tools/call':
       return [find('tool', textOf(params.name))];
@@ -86,14 +88,16 @@ function textOf(value: unknown): string {
 }
 
 /** The pipeline refuses the call too, where middleware sees it. Whatever that returns, the caller gets the 403. */
-function showToMiddleware({ artifact }: Routes, { actor }: Caller, use: Use, signal: AbortSignal) {
-  const { route, params } = use;
+async function showToMiddleware({ artifact }: Routes, { actor }: Caller, use: Use, signal: AbortSignal) {
+  const { route, method, params, meta } = use;
+  if (!runsRoute.has(method) || route.kind === 'app') {
+    return;
+  }
   const isRead = route.kind === 'resource';
-  const meta = isObject(params._meta) ? params._meta : undefined;
   const info = meta?.[envelopeKeys.clientInfo];
   const clientInfo = isObject(info) && typeof info.name === 'string' ? (info as Implementation) : undefined;
-  const input = isRead ? {} : params.arguments;
-  return invoke(artifact, {
+  const input = !isRead && isObject(params.arguments) ? params.arguments : {};
+  await invoke(artifact, {
     routeId: route.id,
     surface: 'mcp',
     input,

@@ -19,6 +19,7 @@ import { platform } from '../platform/platform.ts';
 import { canonicalJson } from '../schema/canonical.ts';
 import { describeIssues } from '../schema/issues.ts';
 import type { Cluster } from '../state/cluster.ts';
+import { withheld } from './outage.ts';
 import { type Lack, lackOf, type Question } from './questions.ts';
 
 interface RoundState {
@@ -49,7 +50,9 @@ export function roundsCodec(cluster?: Promise<Cluster>): RoundsCodec {
 }
 
 async function newCodec(cluster?: Promise<Cluster>): Promise<RoundsCodec> {
-  const secret = platform.variable('ROUTEC_REQUEST_STATE_KEY') || (await (await cluster)?.secret('rounds'));
+  const secret =
+    platform.variable('ROUTEC_REQUEST_STATE_KEY') ||
+    (await (await cluster)?.secret('rounds').catch(withheld));
   return createRequestStateCodec<RoundState>({
     key: secret ? await platform.sha256(secret) : crypto.getRandomValues(new Uint8Array(32)),
     ttlSeconds: stateLifeSeconds,

@@ -8,6 +8,7 @@ import { platform } from '../platform/platform.ts';
 import type { Cluster, SessionRecord } from '../state/cluster.ts';
 import type { Subscriptions } from './changes.ts';
 import type { Message } from './opening.ts';
+import { withheld } from './outage.ts';
 import { isCancellation, messagesIn, Session } from './session.ts';
 
 type Relayed = { message: Partial<Message> } | { ended: true };
@@ -28,8 +29,8 @@ export class SharedSession extends Session {
     this.#topic = `session ${this.id}`;
     const { sessions } = cluster;
     this.subscriptions = {
-      add: (uri, most) => sessions.subscribe(this.id, uri, most),
-      delete: (uri) => sessions.unsubscribe(this.id, uri),
+      add: (uri, most) => sessions.subscribe(this.id, uri, most).catch(withheld),
+      delete: (uri) => sessions.unsubscribe(this.id, uri).catch(withheld),
       has: async (uri) => (await sessions.subscribersOf(uri)).has(this.id),
     };
     const send = this.transport.send.bind(this.transport);

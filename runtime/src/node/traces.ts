@@ -4,14 +4,17 @@
 import { randomBytes } from 'node:crypto';
 import type { AgentDocument } from '@agent-bundle/runtime';
 import {
-  type Context,
+  type Attributes,
   context,
+  metrics,
   propagation,
   ROOT_CONTEXT,
+  SpanKind,
   SpanStatusCode,
   TraceFlags,
   trace,
 } from '@opentelemetry/api';
+import { wireName } from '../artifact/name.ts';
 import { errorOf } from '../document/document.ts';
 import { messageOf } from '../error/error.ts';
 import type { Call } from '../request/call.ts';
@@ -20,17 +23,53 @@ import type { Carrier, Telemetry } from '../request/telemetry.ts';
 
 type Run = (call: Call) => Promise<AgentDocument>;
 
+/** In seconds. The first are those of the conventions for MCP. */
+const requestBuckets = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
+const taskBuckets = [0.1, 0.5, 1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
+
+const nameAttributes = new Map([
+  ['tools/call', 'gen_ai.tool.name'],
+  ['prompts/get', 'gen_ai.prompt.name'],
+]);
+
 export const traces: Telemetry = {
   carrier() {
     const carrier = {};
     propagation.inject(context.active(), carrier);
     return carrier;
   },
-  span: (name, carrier, run) => inSpan(name, propagation.extract(ROOT_CONTEXT, carrier ?? {}), run),
+  async task(routeId, carrier, run) {
+    const record = stopwatch('routec.task.duration', taskBuckets);
+    const document = await inSpan(`task ${routeId}`, carrier, run);
+    const code = failureOf(document);
+    record({ 'routec.route.id': routeId, ...(code !== undefined && { 'error.type': code }) });
+    return document;
+  },
+  refusal({ method, route, meta }, work) {
+    const record = stopwatch('mcp.server.operation.duration', requestBuckets);
+    const key = nameAttributes.get(method);
+    const attributes = {
+      'mcp.method.name': method,
+      ...(key && { [key]: wireName(route) }),
+      'network.transport': 'tcp',
+      'network.protocol.name': 'http',
+      'error.type': 'insufficient_scope',
+    };
+    const name = key ? `${method} ${wireName(route)}` : method;
+    const carrier = Object.entries(meta ?? {}).filter(([, value]) => typeof value === 'string');
+    const parent = propagation.extract(context.active(), Object.fromEntries(carrier));
+    const options = { kind: SpanKind.SERVER, attributes };
+    return trace.getTracer('routec').startActiveSpan(name, options, parent, async (span) => {
+      span.setAttributes({ 'routec.route.id': route.id, 'routec.error.code': 'insufficient-scope' });
+      await work();
+      span.setStatus({ code: SpanStatusCode.ERROR }).end();
+      record(attributes);
+    });
+  },
   route(call, run) {
     return call.surface === 'mcp'
       ? noted(call, run)
-      : traces.span(call.routeId, call.observed?.event ? {} : inherited(), () => noted(call, run));
+      : inSpan(call.routeId, call.observed?.event ? {} : inherited(), () => noted(call, run));
   },
   continuing(headers, work) {
     // An HTTP span of the server around this one has continued the headers already.
@@ -51,7 +90,20 @@ function inherited(): Carrier {
   return { traceparent, tracestate, baggage };
 }
 
-function inSpan(name: string, parent: Context, run: () => Promise<AgentDocument>): Promise<AgentDocument> {
+/** Gives the function that records the seconds since now. */
+function stopwatch(metric: string, explicitBucketBoundaries: number[]): (attributes: Attributes) => void {
+  const began = performance.now();
+  const options = { unit: 's', advice: { explicitBucketBoundaries } };
+  const histogram = metrics.getMeter('routec').createHistogram(metric, options);
+  return (attributes) => histogram.record((performance.now() - began) / 1000, attributes);
+}
+
+function inSpan(
+  name: string,
+  carrier: Carrier | undefined,
+  run: () => Promise<AgentDocument>,
+): Promise<AgentDocument> {
+  const parent = propagation.extract(ROOT_CONTEXT, carrier ?? {});
   return trace.getTracer('routec').startActiveSpan(name, {}, parent, async (span) => {
     try {
       const document = await run();

@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import type { Artifact } from '../artifact/artifact.ts';
 import { platform } from '../platform/platform.ts';
+import { unsampled } from '../request/telemetry.ts';
 import type { Bus } from '../state/cluster.ts';
 import { type Database, reasonOf } from './database.ts';
 import { storeTables } from './layout.ts';
@@ -25,6 +26,7 @@ const pollMs = 5000;
 const reconnectMs = 250;
 
 export class PostgresBus implements Bus {
+  readonly #artifact: Artifact;
   readonly #database: Database;
   readonly #name: string;
   readonly #sender = randomUUID();
@@ -40,6 +42,7 @@ export class PostgresBus implements Bus {
   #wake = () => {};
 
   constructor(artifact: Artifact, database: Database) {
+    this.#artifact = artifact;
     this.#database = database;
     this.#name = artifact.entry.name;
     artifact.onClose(() => {
@@ -66,7 +69,9 @@ export class PostgresBus implements Bus {
   async subscribe<Message>(topic: string, listener: (message: Message) => void): Promise<() => void> {
     const listeners = this.#listeners.get(topic) ?? new Set();
     this.#listeners.set(topic, listeners.add(listener));
-    this.#started ??= new Promise((onTried) => void this.#keepListening(onTried));
+    this.#started ??= new Promise(
+      (onTried) => void unsampled(this.#artifact, () => this.#keepListening(onTried)),
+    );
     await this.#started;
     return () => {
       if (listeners.delete(listener) && listeners.size === 0) {

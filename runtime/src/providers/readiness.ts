@@ -8,7 +8,7 @@ import type { Environment } from '../identity/environment.ts';
 import { platform } from '../platform/platform.ts';
 import { describeFault } from '../request/fault.ts';
 import { startLifetime } from '../request/lifetime.ts';
-import { telemetryOf } from '../request/telemetry.ts';
+import { unsampled } from '../request/telemetry.ts';
 import { clusterOf, storeAddress } from '../state/cluster.ts';
 import { processValue } from './process.ts';
 
@@ -55,10 +55,8 @@ export function readinessOf(artifact: Artifact, { plugin }: Environment): () => 
 
 async function run(artifact: Artifact, probe: Probe): Promise<void> {
   const lifetime = startLifetime('its check', undefined, patienceMs);
-  const ask = () => probe(lifetime.signal());
-  const telemetry = telemetryOf(artifact);
   try {
-    if ((await lifetime.race(telemetry ? telemetry.unsampled(ask) : ask())) === false) {
+    if ((await lifetime.race(unsampled(artifact, () => probe(lifetime.signal())))) === false) {
       throw new RequestError('unavailable', 'its check gave false.');
     }
   } finally {

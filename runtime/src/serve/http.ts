@@ -76,7 +76,8 @@ export async function serveHttp(
   if (unreadyMs > 0) {
     probes.phase = 'unready';
     console.error(`${name}: /readyz now fails, and the port closes in ${unreadyMs / 1000} s`);
-    await delay(unreadyMs);
+    // A task that began now might be cut off, and another replica can take it.
+    await Promise.all([delay(unreadyMs), service.drain?.(0)]);
   }
   probes.phase = 'draining';
   server.close();

@@ -95,7 +95,7 @@ describe('in PostgreSQL', { skip: withoutPostgres }, () => {
       t.after(() => own.close());
       await own.stop('crash');
       early.open();
-      await assert.rejects(one.start('hold', late), /The store of tasks is unavailable. Try again.$/);
+      await assert.rejects(one.start('hold', late), /The server cannot reach its store. Try again.$/);
       await delay(10_000);
       await own.start();
       await delay(20_000);

@@ -52,7 +52,7 @@ function run(host: TaskHost, order: Order, attempt: Attempt): Promise<AgentDocum
 async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise<CallToolResult> {
   const { call, trace } = order;
   const work = () => run(host, order, attempt);
-  const document = await (telemetryOf(host.artifact)?.span(`task ${call.routeId}`, trace, work) ?? work());
+  const document = await (telemetryOf(host.artifact)?.task(call.routeId, trace, work) ?? work());
   const tool = contractOf(host.artifact, call.routeId);
   const whole = toolResult(document, tool);
   const result = order.needsContent ? contentResult(whole, document.value) : whole;

@@ -9,6 +9,7 @@ import { timeLimitOf } from '../../mcp/tasks/limits.ts';
 import type { Order } from '../../mcp/tasks/order.ts';
 import { type Perform, Runs } from '../../mcp/tasks/store.ts';
 import { platform } from '../../platform/platform.ts';
+import { unsampled } from '../../request/telemetry.ts';
 import { type Bus, clusterOf } from '../../state/cluster.ts';
 import type { Database, Query } from '../database.ts';
 import { ensureTables } from '../tables.ts';
@@ -48,12 +49,12 @@ export class Replica {
       onError: this.#report,
     });
     artifact.onStop(() => this.#stop());
-    void this.#keepWatch();
+    void unsampled(artifact, () => this.#keepWatch());
   }
 
   /** Resolves once the tables and the queues are there. After a failure, the next call tries again. */
   ready(): Promise<void> {
-    this.#starting ??= this.#start().catch((error) => {
+    this.#starting ??= unsampled(this.#artifact, () => this.#start()).catch((error) => {
       this.#starting = undefined;
       throw error;
     });
@@ -108,7 +109,8 @@ export class Replica {
     if (!row?.call) {
       return;
     }
-    const attempt = new StoredAttempt(this.#database, row, () => this.#queue.hire());
+    const hire = () => unsampled(this.#artifact, () => this.#queue.hire());
+    const attempt = new StoredAttempt(this.#database, row, hire);
     this.#attempts.add(attempt);
     try {
       // It may have been cancelled since the claim, when nobody here was listening for it.

@@ -9,12 +9,12 @@ import type {
   Task,
   TaskAccess,
 } from '@modelcontextprotocol/server/ext/tasks';
-import { messageOf, RequestError } from '../../error/error.ts';
+import { RequestError } from '../../error/error.ts';
 import { isAnswerTo } from '../../mcp/answers.ts';
+import { withheld } from '../../mcp/outage.ts';
 import { type Holdings, refuseIfFull } from '../../mcp/tasks/limits.ts';
 import type { Order } from '../../mcp/tasks/order.ts';
 import type { Store } from '../../mcp/tasks/store.ts';
-import { platform } from '../../platform/platform.ts';
 import type { Database, Query } from '../database.ts';
 import type { Replica } from './replica.ts';
 import { askedIn, cancelled, isUnfinished, type Row, setEnding, shown, taskOf } from './rows.ts';
@@ -142,7 +142,6 @@ export class PostgresStore implements Store {
     return [id, this.#server, createHash('sha256').update(principal).digest('base64url')];
   }
 
-  /** What is wrong with the database is for the operator, and not for a caller. */
   async #guarded<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       await this.#replica.ready();
@@ -151,11 +150,7 @@ export class PostgresStore implements Store {
       if (error instanceof ProtocolError) {
         throw error;
       }
-      platform.warn(`${this.#server}: tasks: ${messageOf(error)}`);
-      throw new ProtocolError(
-        ProtocolErrorCode.InternalError,
-        'The store of tasks is unavailable. Try again.',
-      );
+      return withheld(error);
     }
   }
 }
