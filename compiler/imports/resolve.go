@@ -209,7 +209,7 @@ func (s *search) resolve(dir, specifier string) (Resolution, error) {
 	case !errors.Is(aliasErr, errNoAlias):
 		return Resolution{}, aliasErr
 	}
-	return Resolution{}, err
+	return Resolution{}, s.orUnmapped(dir, specifier, err)
 }
 
 func (s *search) relative(dir, specifier string) (Resolution, error) {

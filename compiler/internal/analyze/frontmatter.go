@@ -59,6 +59,7 @@ func readFrontMatter(route convention.Route, text []byte, analysis *Analysis) di
 			problems = append(problems, diag.Errorf(d.invalid, keyAt, "`%s` is given twice", key).WithHint("remove one"))
 		}
 		analysis.Config[key], analysis.Spans["config."+key] = value, valueAt
+		problems = append(problems, d.checkCut(pair[0], pair[1])...)
 		if declared := d.spec.Key(key); declared == nil {
 			problems = append(problems, d.checkUnknown(key, keyAt)...)
 		} else {

@@ -115,6 +115,9 @@ func (s *session) diagnose(export string, failure answer) diag.Diagnostic {
 		at = s.field(fields[len(fields)-1])
 	}
 	problem := diag.Errorf(failure.Code, cmp.Or(at, exported), words.format, export, message).WithHint("%s", words.hint)
+	if failure.Code == codeThrew {
+		problem = s.nameLack(problem, export, failure)
+	}
 	if problem.File != exported.File {
 		problem = problem.WithNote(exported, "`%s` is exported here", export)
 	}
@@ -127,18 +130,25 @@ var evaluatedFrame = regexp.MustCompile(`<input>:(\d+):(\d+)`)
 func (s *session) frame(stack string) diag.Span {
 	var inPackage diag.Span
 	for _, match := range evaluatedFrame.FindAllStringSubmatch(stack, -1) {
-		line, _ := strconv.Atoi(match[1])
-		column, _ := strconv.Atoi(match[2])
-		for _, piece := range s.scripts {
-			offset, ok := piece.offsetOf(line, column)
-			if ok && piece.module.Package == nil {
-				return piece.module.SpanAt(offset)
-			} else if ok {
-				inPackage = cmp.Or(inPackage, piece.module.SpanAt(offset))
-			}
+		if module, offset := s.placeOfFrame(match); module != nil && module.Package == nil {
+			return module.SpanAt(offset)
+		} else if module != nil {
+			inPackage = cmp.Or(inPackage, module.SpanAt(offset))
 		}
 	}
 	return inPackage
+}
+
+// placeOfFrame gives the module and the offset in its Code for a match of evaluatedFrame. The module may be nil.
+func (s *session) placeOfFrame(match []string) (*esm.Module, int) {
+	line, _ := strconv.Atoi(match[1])
+	column, _ := strconv.Atoi(match[2])
+	for _, piece := range s.scripts {
+		if offset, ok := piece.offsetOf(line, column); ok {
+			return piece.module, offset
+		}
+	}
+	return nil, 0
 }
 
 // offsetOf turns the engine's line and column, which counts characters, into an offset in Code.

@@ -73,7 +73,7 @@ type answer struct {
 	Literal        bool
 	Code           diag.Code
 	Message, Stack string
-	Path           []string
+	Path, Members  []string
 }
 
 // target is what a name stands for. The sandbox's side of this is Target in modules.ts.
@@ -188,6 +188,8 @@ func (s *session) ask(operation string, m *esm.Module, name string) any {
 		return s.identifyExport(m, name)
 	case "digest":
 		return "sha256:" + digest.Bytes([]byte(name))
+	case "owner":
+		return s.owner(name)
 	case "names":
 		return append([]string{}, s.scope.ExportNames(m)...)
 	}

@@ -10,6 +10,7 @@ import {
 import { checksOf } from './checks.ts';
 import { guard } from './guard.ts';
 import { ask, askText } from './host.ts';
+import { membersOf } from './members.ts';
 import { Modules, standIn, wholeModules } from './modules.ts';
 import { type Refusal, refusals, refuse, takeRefusal } from './refusal.ts';
 
@@ -119,7 +120,7 @@ function evaluate(requests: string): string {
   askText('converted');
   return JSON.stringify(
     converted.map((one, i) => {
-      if ('code' in one) return one;
+      if ('code' in one) return { ...one, members: membersOf(one, modules) };
       const { made, ...answer } = one;
       return { ...answer, checks: checksOf(made, answer, wanted[i] as Request, modules) };
     }),

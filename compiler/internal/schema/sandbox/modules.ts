@@ -101,6 +101,12 @@ export class Modules {
     askText('done', unit);
   }
 
+  /** The value of an expression at the top level of a module. */
+  evaluate(module: number, expression: string): unknown {
+    const scope = remembered(this.#scopes, module, () => this.#scope(module));
+    return compile(`(function (__scope) { with (__scope) return (${expression}); })`)(scope);
+  }
+
   /** The module whose top-level names an object stands for. */
   moduleOf(scope: unknown): number | undefined {
     return [...this.#scopes].find(([, one]) => one === scope)?.[0];
