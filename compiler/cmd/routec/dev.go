@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -117,20 +118,33 @@ func (r *devRun) narrate(attempt session.Attempt) {
 	case attempt.Before == nil:
 		r.say("Built %s %s in %d ms: %s", b.Graph.Plugin.Name, b.Graph.Plugin.Version, b.Took.Milliseconds(), countRoutes(b.Graph))
 	default:
-		r.say("Rebuilt %s in %d ms", entriesOf(b.Edit), b.Took.Milliseconds())
+		r.say("%s in %d ms", changesOf(b), b.Took.Milliseconds())
 	}
 	if attempt.TypesErr != nil {
 		fmt.Fprintf(r.stderr, "routec: %s\n", diag.Printable(attempt.TypesErr.Error()))
 	}
 }
 
-func entriesOf(edit dev.Edit) string {
-	const mostNamed = 4
-	switch count := len(edit.Entries); {
-	case count == 0:
-		return "the graph"
-	case count > mostNamed:
-		return fmt.Sprintf("%d entries", count)
+// changesOf names the entries that a build made anew, and the routes that it no longer has.
+func changesOf(b *dev.Build) string {
+	var removed []string
+	for _, route := range b.Removed.Routes {
+		removed = append(removed, route.ID)
 	}
-	return strings.Join(edit.Entries, ", ")
+	rebuilt := namesOrCount(b.Edit.Entries, "entries")
+	switch {
+	case len(removed) == 0:
+		return "Rebuilt " + cmp.Or(rebuilt, "the graph")
+	case rebuilt == "":
+		return "Removed " + namesOrCount(removed, "routes")
+	}
+	return "Removed " + namesOrCount(removed, "routes") + " and rebuilt " + rebuilt
+}
+
+func namesOrCount(names []string, noun string) string {
+	const mostNamed = 4
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%d %s", len(names), noun)
+	}
+	return strings.Join(names, ", ")
 }
