@@ -36,7 +36,7 @@ linters:
           files:
             - "!$test"
             - "!**/compiler/cmd/routec/**"
-            - "!**/compiler/internal/{artifact,audit,bazelrun,catalog,client,dev,inspect,node,openapi,policy,review,routetest/runner,scaffold,trial}/**"
+            - "!**/compiler/internal/{artifact,audit,bazelrun,catalog,client,dev,explain,inspect,node,openapi,policy,review,routetest/runner,scaffold,trial}/**"
           deny:
             - {
                 pkg: github.com/routec/routec/compiler/internal/audit,
@@ -46,6 +46,8 @@ linters:
             - { pkg: github.com/routec/routec/compiler/internal/catalog, desc: *command }
             - { pkg: github.com/routec/routec/compiler/internal/client, desc: *command }
             - { pkg: github.com/routec/routec/compiler/internal/dev, desc: *command }
+            - { pkg: github.com/routec/routec/compiler/internal/explain, desc: *command }
+            - { pkg: github.com/routec/routec/docs, desc: *command }
             - { pkg: github.com/routec/routec/compiler/internal/artifact, desc: *command }
             - { pkg: github.com/routec/routec/compiler/internal/inspect, desc: *command }
             - { pkg: github.com/routec/routec/compiler/internal/node, desc: *command }
@@ -59,7 +61,7 @@ linters:
           files:
             - "!$test"
             - "!**/compiler/cmd/**"
-            - "!**/compiler/internal/{artifact,audit,bazelrun,catalog,client,dev,inspect,node,openapi,policy,review,scaffold,trial}/**"
+            - "!**/compiler/internal/{artifact,audit,bazelrun,catalog,client,dev,explain,inspect,node,openapi,policy,review,scaffold,trial}/**"
             - "!**/compiler/internal/{action,build,generate,pack,routetest,typecheck}/**"
             - "!**/compiler/internal/{analyze,assemble,attest,bundle,graph,schema}/**"
           deny:

@@ -39,7 +39,8 @@ func TestEveryCodeIsDocumentedAndTested(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows, declared := map[string]bool{}, map[string]bool{}
-	for _, match := range codeRow.FindAllStringSubmatch(string(doc), -1) {
+	ofBuilds, _, _ := strings.Cut(string(doc), "\n## Codes of a failed call\n") // The runtime gives the rest.
+	for _, match := range codeRow.FindAllStringSubmatch(ofBuilds, -1) {
 		rows[match[1]] = true
 	}
 	for _, match := range declaredCode.FindAllStringSubmatch(sources.String(), -1) {

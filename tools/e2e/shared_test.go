@@ -66,6 +66,7 @@ func snapshot(t testing.TB) (dir, commit string) {
 	if snapshotCommit == "" {
 		check(os.RemoveAll(copied.dir))
 		(&workspace{TB: t, dir: checkout}).copyTo(copied, ":!docs", ":!*_test.go", ":!*testdata/*")
+		(&workspace{TB: t, dir: checkout}).copyTo(copied, "docs/BUILD.bazel", "docs/embed.go", "docs/diagnostics.md")
 		snapshotCommit = copied.commit()
 	}
 	return copied.dir, snapshotCommit

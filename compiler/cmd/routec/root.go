@@ -32,6 +32,7 @@ func rootCommand(app *app) *cobra.Command {
 		checkCommand(app),
 		contractCommand(app),
 		devCommand(app),
+		explainCommand(app),
 		hookCommand(app),
 		importCommand(app),
 		initCommand(app),
