@@ -102,7 +102,7 @@ func (p *survey) readProject(project *project) {
 	project.tests = p.runnable(project, project.tests)
 	project.config = config
 	project.tree, problems = convention.Discover(files, config.Routes.Layout)
-	project.report(problems...)
+	project.report(config.Unaccepted(project.tree.Routes, problems)...)
 	for _, found := range project.tree.Routes {
 		project.routes = append(project.routes, &route{Route: found, project: project})
 	}

@@ -106,6 +106,7 @@ func applyOverrides(routes []Route, overrides map[string]Override) (kept []Route
 		}
 		if source := path.Clean(override.Source); source != route.Source {
 			problems = append(problems, diag.Warnf(codeShadowedRoute, override.At, "%s comes from %s, which shadows %s", route.ID, source, route.Source).
+				About(diag.Subject{Route: route.ID}).
 				WithHint("edits to %s have no effect while this override stands", route.Source))
 			route.Source, route.Override = source, true
 		}

@@ -31,6 +31,13 @@ type Diagnostic struct {
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
 	Notes   []Note `json:"notes,omitempty"`
+	// Subject is set on a warning whose place does not say which route, server or host it is about.
+	Subject Subject `json:"-"`
+}
+
+// Subject is what a warning is about, and so how the root config names it to accept it.
+type Subject struct {
+	Route, Server, Target string
 }
 
 // Note points to another place that is part of the same problem.
@@ -52,6 +59,12 @@ func Warnf(code Code, at Span, format string, args ...any) Diagnostic {
 // WithHint returns d with advice on what to do.
 func (d Diagnostic) WithHint(format string, args ...any) Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// About returns d with its subject.
+func (d Diagnostic) About(subject Subject) Diagnostic {
+	d.Subject = subject
 	return d
 }
 

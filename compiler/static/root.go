@@ -70,6 +70,12 @@ func decodeRoot(root *Value) (*Config, error) {
 		return nil, err
 	}
 	collectSpans(config.Spans, root, "", 4)
+	if accepted := root.Get("warnings").Get("accept"); accepted != nil {
+		entries, _ := accepted.Data.([]*Value)
+		for i, entry := range entries {
+			config.Warnings.Accept[i].at = entry.Span()
+		}
+	}
 
 	layout := &config.Routes.Layout
 	layout.CLIMode, layout.CLIAt = config.CLI.Mode, config.Spans["cli.mode"]

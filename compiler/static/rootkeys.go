@@ -28,6 +28,7 @@ type Config struct {
 	External []string
 	Omit     []string
 	Contract struct{ Allow []Allow }
+	Warnings struct{ Accept []Accepted }
 	Settings
 
 	// Spans has the place of each value under its dotted path, such as "mcp.servers.docs.url".
@@ -93,6 +94,10 @@ var RootKeys = declare.Keys{
 			{Name: "package", Required: true, Shape: declare.FilledText},
 			{Name: "digest", Required: true, Shape: declare.TextLike("'sha256:' and 64 hexadecimal digits", `sha256:[0-9a-f]{64}`)},
 		})),
+	}})},
+	{Name: "warnings", Shape: declare.Object(declare.Keys{{
+		Name: "accept", Doc: "The warnings that you have read and [accept](diagnostics.md#accepting-a-warning), so that builds no longer print them.",
+		Shape: declare.ListOf(declare.Object(acceptedKeys)),
 	}})},
 }
 

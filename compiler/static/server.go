@@ -118,6 +118,7 @@ func (c *Config) checkServerTargets() diag.List {
 		own := c.MCP.Servers[name].Targets
 		if own != nil && !slices.ContainsFunc(own, func(target string) bool { return slices.Contains(c.Targets, target) }) {
 			problems = append(problems, diag.Warnf(codeInvalidValue, c.Spans["mcp.servers."+name+".targets"], "the server %q is in none of the project's targets", name).
+				About(diag.Subject{Server: name}).
 				WithHint("add %s to the top-level `targets`", alternatives(own)))
 		}
 	}

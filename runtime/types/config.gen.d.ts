@@ -208,6 +208,16 @@ declare module 'agent-bundle/config' {
         digest: string;
       }[];
     };
+    warnings?: {
+      /** The warnings that you have read and accept, so that builds no longer print them. */
+      accept?: readonly {
+        code: string;
+        route?: string;
+        server?: string;
+        file?: string;
+        targets?: readonly Target[];
+      }[];
+    };
   }
 
   /** Types the root config. The compiler reads the argument and never runs it. */

@@ -27,6 +27,7 @@ func (a *app) types(dir string) error {
 	}
 	config, tree, problems := project.Discover()
 	if config != nil {
+		problems = config.Unaccepted(tree.Routes, problems)
 		if err := typecheck.WriteEnv(dir, tree.Routes); err != nil {
 			return err
 		}

@@ -78,6 +78,23 @@ func TestStaleEntries(t *testing.T) {
 	wantFailure(t, code, log, "stale-build-file", `//app:hi has entries = ["bin"], but this route belongs to ["scripts/hi"]`)
 }
 
+func TestGraphLeavesOutAcceptedWarnings(t *testing.T) {
+	const files = `-- app/agent-bundle.config.ts --
+export default { plugin: { name: 'app' }, warnings: { accept: [
+  { code: 'ignored-export', route: 'script:hi' }, { code: 'ignored-export', route: 'script:gone' },
+] } };
+-- app/src/scripts/hi.ts --
+const resultSchema = {};
+export default () => resultSchema;
+`
+	code, log := run(t, files, analyzeScript,
+		`graph project app label //app:bundle host portable route //app:hi hi.json scripts/hi
+		file app/agent-bundle.config.ts app/agent-bundle.config.ts plan scripts/hi plan.json out graph materials materials.json`)
+	if code != 0 || strings.Count(log, "warning[") != 1 || !strings.Contains(log, "no warning matches { code: 'ignored-export', route: 'script:gone' }") {
+		t.Errorf("exit code %d, and:\n%s", code, log)
+	}
+}
+
 func TestWrongUsage(t *testing.T) {
 	for _, line := range []string{"", "compile", "pack in", "pack --in x"} {
 		if code, log := run(t, "", line); code != 2 {

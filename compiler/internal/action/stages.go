@@ -79,7 +79,7 @@ func (runner *Runner) graph(r *request) (diag.List, error) {
 		in.Analyses = append(in.Analyses, route.analysis)
 	}
 	result, found := graph.Build(in)
-	if problems = append(problems, found...); problems.HasErrors() {
+	if problems = config.Accept(tree.Routes, append(problems, found...)); problems.HasErrors() {
 		return problems, nil
 	}
 	if problems = append(problems, checkEntries(r, config, result.Plans)...); problems.HasErrors() {

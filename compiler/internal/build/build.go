@@ -85,7 +85,11 @@ func (p *Project) draft(r *imports.Resolver) (*graph.Draft, diag.List) {
 	analyses := p.analyzeAll(r, tree.Routes)
 	p.report("graph", 0, 1)
 	draft, graphProblems := graph.Join(graph.Input{Project: r, Config: config, Tree: tree, Analyses: analyses, Cache: p.Cache.kept()})
-	if problems = append(problems, graphProblems...); problems.HasErrors() {
+	accept := config.Accept
+	if p.SkipReach {
+		accept = config.Unaccepted // Some warnings come from reach, so an entry may only seem unused.
+	}
+	if problems = accept(tree.Routes, append(problems, graphProblems...)); problems.HasErrors() {
 		return nil, problems
 	}
 	return draft, problems

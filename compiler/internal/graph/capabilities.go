@@ -42,7 +42,8 @@ func (b *builder) checkCapabilities(route *Route) {
 	for _, target := range b.graph.Targets {
 		switch state := route.Capabilities[target]; state.State {
 		case hosts.Degraded:
-			b.report(diag.Warnf(codeDegraded, at, "%s is degraded on %s: %s", route.ID, target, state.Reason))
+			b.report(diag.Warnf(codeDegraded, at, "%s is degraded on %s: %s", route.ID, target, state.Reason).
+				About(diag.Subject{Route: route.ID, Target: target}))
 		case hosts.Unavailable:
 			b.report(diag.Errorf(codeUnavailable, at, "%s is unavailable on %s: %s", route.ID, target, state.Reason).
 				WithHint("%s", b.restrictionHint(route, shipped)))
@@ -52,6 +53,7 @@ func (b *builder) checkCapabilities(route *Route) {
 	}
 	if prohibited == len(b.graph.Targets) {
 		b.report(diag.Warnf(codeUnshipped, at, "%s ships nowhere: its targets leave out all of %s", route.ID, quotedList(b.graph.Targets)).
+			About(diag.Subject{Route: route.ID}).
 			WithHint("add one of its hosts to `targets` in %s", convention.ConfigFile))
 	}
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ func (b *builder) addHandlers(plans []Plan) {
 		rival := slices.IndexFunc(taken, func(file string) bool { return strings.EqualFold(file, code) || strings.EqualFold(file, types) })
 		if plan.Handler = rival < 0; !plan.Handler {
 			b.report(diag.Warnf(codeNoHandler, diag.InFile(convention.ConfigFile), "%s cannot be mounted: the project already makes %s", plan.Entry, taken[rival]).
+				About(diag.Subject{Server: path.Base(plan.Entry)}).
 				WithHint("to get a handler, rename the server or the shipped file that has this name"))
 		}
 	}

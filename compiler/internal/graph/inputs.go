@@ -44,9 +44,11 @@ func (b *builder) checkPattern(route *Route, at diag.Span, use listing.PatternUs
 	switch {
 	case growth == pattern.Exponential:
 		b.report(diag.Warnf(codeSlowPattern, at, "a few dozen characters can hang %s: the pattern /%s/ backtracks exponentially", route.ID, use.Source).
+			About(diag.Subject{Route: route.ID}).
 			WithHint("leave only one way to match each repeated part: write (\\w+\\s?)+ as \\w+(\\s\\w+)*"))
 	case growth == pattern.Polynomial && use.MaxLength > shortText:
 		b.report(diag.Warnf(codeSlowPattern, at, "a long text can hang %s: the pattern /%s/ reads it again from each place", route.ID, use.Source).
+			About(diag.Subject{Route: route.ID}).
 			WithHint("start it with ^ and keep neighbouring repeats from matching the same characters, or bound the text with .max() or `maxLength`"))
 	}
 }

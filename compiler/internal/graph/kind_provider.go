@@ -44,6 +44,7 @@ func (b *builder) checkProviders() {
 func (b *builder) checkReady(provider *Route) {
 	if analysis := b.analyses[provider.ID]; slices.Contains(analysis.Exports, "ready") && provider.Config["lifetime"] != "process" {
 		b.report(diag.Warnf(analyze.CodeIgnoredExport, analysis.Spans["ready"], "`ready` has no effect on %s, as /readyz asks only process providers", provider.ID).
+			About(diag.Subject{Route: provider.ID}).
 			WithHint("add `lifetime: 'process'` to its config, or give the export another name"))
 	}
 }

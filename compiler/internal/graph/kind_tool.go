@@ -40,6 +40,7 @@ func (b *builder) checkHeaders(route *Route, at diag.Span) {
 	}
 	for _, header := range listing.IgnoredHeaders(route.InputSchema) {
 		b.report(diag.Warnf(codeIgnoredHeader, at, "%s is listed without its `x-mcp-header` %s, for which HTTP clients would drop the tool", route.ID, header.Name).
+			About(diag.Subject{Route: route.ID}).
 			WithHint("%s", header.Remedy))
 	}
 }

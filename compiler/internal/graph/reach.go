@@ -52,6 +52,7 @@ func (b *builder) checkHints(route *Route, uses []reach.Use) {
 			}
 			last := use.Chain[len(use.Chain)-1]
 			b.report(diag.Warnf(codeContradictedHint, last.At, "%s says `%s: %t`, and %s: this %s", route.ID, promise.hint, promise.value, use.Access, last.What).
+				About(diag.Subject{Route: route.ID}).
 				WithNote(b.at(route, "annotations"), "the annotation is here").
 				WithHint("correct the annotation, since hosts decide by it what to ask the user, or move this code to another tool"))
 		}

@@ -52,7 +52,8 @@ func (b *builder) checkServers(host *hosts.Host) {
 		declared := hosts.Server{Env: server.Env, RequiredEnv: server.RequiredEnv, URL: server.URL, BearerTokenEnv: server.BearerTokenEnv}
 		for _, limit := range host.ServerLimits(declared) {
 			at := cmp.Or(b.Config.Spans["mcp.servers."+server.ID+"."+limit.Key], diag.InFile(convention.ConfigFile))
-			b.report(diag.Warnf(codeDegraded, at, "the server %q is degraded on %s: %s", server.ID, host.Name, limit.Reason))
+			b.report(diag.Warnf(codeDegraded, at, "the server %q is degraded on %s: %s", server.ID, host.Name, limit.Reason).
+				About(diag.Subject{Server: server.ID, Target: host.Name}))
 		}
 	}
 }
