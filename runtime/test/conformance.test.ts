@@ -35,7 +35,7 @@ function tally(scenarios: { status: string }[][]) {
   };
 }
 
-// docs/mcp.md publishes these counts.
+// docs/tested.md publishes these counts.
 
 test('0.1.16, the default scenarios', async () => {
   const results = await runSuite('conformance-stable');
