@@ -43,7 +43,7 @@ func (s *server) serveFacts(w http.ResponseWriter, r *http.Request) {
 	route, found := b.Route(id), facts{Reach: []access{}}
 	for _, use := range route.Uses {
 		found.Reach = append(found.Reach, access{
-			What: use.Access.String(), Through: contract.Through([]string{use.Origin}), In: use.Provider, Chain: inspect.Chain(use),
+			What: use.String(), Through: contract.Through([]string{use.Origin}), In: use.Provider, Chain: inspect.Chain(use),
 		})
 	}
 	if route.Kind == convention.Tool {
