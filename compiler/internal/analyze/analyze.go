@@ -4,6 +4,7 @@
 package analyze
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -60,6 +61,8 @@ type Analyzer struct {
 	schemas  *schema.Evaluator
 	engines  *Engines
 	own      bool // the engines
+	// transcript is the latest of the one route that Again has made this Analyzer for.
+	transcript *Transcript
 	*memos
 }
 
@@ -113,6 +116,23 @@ var ownCode = map[convention.Kind]kindCode{}
 
 // Route analyses one route. What is wrong with it is in the result's Diagnostics.
 func (a *Analyzer) Route(route convention.Route) Analysis {
+	analysis, _ := a.Again(route, nil)
+	return analysis
+}
+
+// A Transcript records how a route's schemas were evaluated. It holds only while the packages that were read do.
+type Transcript = schema.Transcript
+
+// Again is Route, but does not run schemas whose code is the same as in last, which may be nil.
+// It also gives the transcript for the next time.
+func (a *Analyzer) Again(route convention.Route, last *Transcript) (Analysis, *Transcript) {
+	own := *a
+	own.transcript = last
+	analysis := own.route(route)
+	return analysis, own.transcript
+}
+
+func (a *Analyzer) route(route convention.Route) Analysis {
 	analysis := Analysis{ID: route.ID, Source: route.Source, Config: map[string]any{}, Spans: map[string]diag.Span{}}
 	var problems diag.List
 	if route.Kind.Spec().Form == convention.Module {
@@ -189,7 +209,8 @@ func (a *Analyzer) readSchemas(route convention.Route, source *static.Source, an
 	if wanted == nil {
 		return nil
 	}
-	result, problems := a.schemas.Evaluate(source.Scope, wanted)
+	result, problems := a.schemas.Evaluate(source.Scope, wanted, a.transcript)
+	a.transcript = cmp.Or(result.Transcript, a.transcript)
 	for _, name := range result.Literals {
 		found := source.CheckSchema(name, result.Schemas[name])
 		if problems = append(problems, found...); found.HasErrors() {

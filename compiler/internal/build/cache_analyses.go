@@ -43,6 +43,8 @@ type record struct {
 	// analysis is nil until a stored record is first used.
 	analysis *analyze.Analysis
 	encoded  []byte
+	// transcript outlives an edit of the route, but not one of the shard's packages.
+	transcript *analyze.Transcript
 }
 
 type storedShard struct {
@@ -52,9 +54,10 @@ type storedShard struct {
 }
 
 type storedRecord struct {
-	Route    convention.Route
-	Log      int
-	Analysis []byte
+	Route      convention.Route
+	Log        int
+	Analysis   []byte
+	Transcript *analyze.Transcript
 }
 
 // Sources lists the first-party files that a route was last analysed from.
@@ -69,6 +72,13 @@ func (a *analyses) of(id string) *analyze.Analysis {
 	return &analyze.Analysis{}
 }
 
+func (a *analyses) transcriptOf(id string) *analyze.Transcript {
+	if found := a.shardOf(id).records[id]; found != nil {
+		return found.transcript
+	}
+	return nil
+}
+
 // analyzeAll gives each route's analysis, and makes only those that no longer hold.
 func (p *Project) analyzeAll(r *imports.Resolver, routes []convention.Route) []analyze.Analysis {
 	c, results := p.Cache, make([]analyze.Analysis, len(routes))
@@ -81,14 +91,18 @@ func (p *Project) analyzeAll(r *imports.Resolver, routes []convention.Route) []a
 	c.loadAnalyses(r, p.SkipReach)
 	records := make([]*record, len(routes))
 	parallel.Each(routes, func(i int, route convention.Route) { records[i] = c.analyses.shardOf(route.ID).holding(r, route) })
+	var missing []convention.Route
+	for i, route := range routes {
+		if records[i] == nil {
+			missing, records[i] = append(missing, route), c.analyses.shardOf(route.ID).records[route.ID]
+		}
+	}
 	for i := range c.analyses {
 		c.analyses[i].records = map[string]*record{}
 	}
-	var missing []convention.Route
+	// An outdated record stays for its transcript, until add replaces it.
 	for i, route := range routes {
-		if c.analyses.shardOf(route.ID).records[route.ID] = records[i]; records[i] == nil {
-			missing = append(missing, route)
-		}
+		c.analyses.shardOf(route.ID).records[route.ID] = records[i]
 	}
 	c.analyses.add(p.analyzeLogged(r, missing))
 	for i, route := range routes {
@@ -129,8 +143,8 @@ func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) 
 	analyzer, logging := c.engines.Analyzer(r), r.LoggingPackages(packages)
 	p.analyzeEach(analyzer, routes, func(i int, route convention.Route) {
 		own := logging.Apart()
-		analysis := analyzer.Through(own).Route(route)
-		records[i] = &record{route: route, analysis: &analysis}
+		analysis, transcript := analyzer.Through(own).Again(route, c.analyses.transcriptOf(route.ID))
+		records[i] = &record{route: route, analysis: &analysis, transcript: transcript}
 		// An error may come of a time limit. Any other route is as quick to read again as to check.
 		if !analysis.Diagnostics.HasErrors() && route.Kind.Spec().Form == convention.Module {
 			records[i].log = own.Log()
@@ -182,7 +196,7 @@ func loadShard(store *cache.Store, key cache.Key) shard {
 		logs := found.Facts.Logs()
 		s.packages = logs[found.Packages]
 		for _, one := range found.Records {
-			s.records[one.Route.ID] = &record{route: one.Route, log: logs[one.Log], encoded: one.Analysis}
+			s.records[one.Route.ID] = &record{route: one.Route, log: logs[one.Log], encoded: one.Analysis, transcript: one.Transcript}
 		}
 	}
 	return s
@@ -213,7 +227,7 @@ func (s *shard) save(store *cache.Store) {
 	all.Packages = all.Facts.Add(s.packages)
 	for _, id := range slices.Sorted(maps.Keys(s.records)) {
 		if one := s.records[id]; one.encoded != nil {
-			all.Records = append(all.Records, storedRecord{one.route, all.Facts.Add(one.log), one.encoded})
+			all.Records = append(all.Records, storedRecord{one.route, all.Facts.Add(one.log), one.encoded, one.transcript})
 		}
 	}
 	store.Put(s.key, all)

@@ -36,6 +36,15 @@ export { inputSchema } from 'shapes';
 	}
 }
 
+// ownSchema is a command whose schema and handler can be edited apart.
+func ownSchema(title, result string) string {
+	return `import { fromJsonSchema } from 'agent-bundle';
+import { title } from '../lib/title';
+export const config = { description: 'own' };
+export const inputSchema = fromJsonSchema({ type: 'object', title: ` + title + ` });
+export default () => [title, ` + result + `];`
+}
+
 // forms lists what each path of the project may hold. It starts with the first.
 var forms = map[string][]string{
 	"agent-bundle.config.ts": {
@@ -55,6 +64,9 @@ import mapped from '#mapped';
 import '../lib/styled';
 export const config = { description: 's' };
 export default async () => [start(), member, linked, mapped, await import(` + "`../locales/${process.argv[2]}.ts`" + `)];`},
+	"src/cli/own.ts":    {ownSchema("'one'", "§"), ownSchema("'one'", "-§"), ownSchema("'§'", "0")},
+	"src/cli/kept.ts":   {ownSchema("title", "§"), ownSchema("title", "-§")},
+	"src/lib/title.ts":  {"export const title = 'own §';", "export { title } from 'phantom';"},
 	"src/lib/text.js":   {"export const text = 'js §';", "export const text = 'JS §';", broken + "export const text = ;"},
 	"src/lib/quiet.ts":  {"export { quiet } from './deep';"},
 	"src/lib/deep.ts":   {"export const quiet = (x) => x + '§';", "export const quiet = (x) => x + process.env.DEEP§;"},

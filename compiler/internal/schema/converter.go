@@ -50,8 +50,10 @@ func (s *session) converter(name string) target {
 func (s *session) zodConverter() target {
 	resolver := s.scope.Resolver()
 	found, err := resolver.Resolve(s.scope.Root.Module, zodCore, imports.Options{})
-	if used := cmp.Or(s.firstZod, s.engine.seenZod); err != nil && used != nil {
-		found, err = resolver.Resolve(*used, zodCore, imports.Options{})
+	if err != nil && s.engine != nil {
+		if used := cmp.Or(s.firstZod, s.engine.seenZod); used != nil {
+			found, err = resolver.Resolve(*used, zodCore, imports.Options{})
+		}
 	}
 	if err == nil && !esm.IsZod(found.Module) {
 		err = fmt.Errorf("%s leads to %s, which is not in the zod package", zodCore, found.Module.Path)

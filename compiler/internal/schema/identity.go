@@ -49,16 +49,27 @@ type functionIdentity struct {
 	Variables []string `json:"variables"`
 }
 
+// withoutTopLevel takes from a function's Captured the top level of its package, whose state may be that of another route.
+func (e *engine) withoutTopLevel(request string) string {
+	var f function
+	_ = json.Unmarshal([]byte(request), &f) // The sandbox wrote it.
+	held := e.held[f.File]
+	if held == nil {
+		return request
+	}
+	f.Captured = slices.DeleteFunc(f.Captured, func(name string) bool { return held.topLevel()[name] })
+	request, _ = encoded(f) // Strings always encode.
+	return request
+}
+
 func (s *session) identifyFunction(m *esm.Module, request string) functionIdentity {
 	var f function
 	_ = json.Unmarshal([]byte(request), &f) // The sandbox wrote it.
 	id, variables := s.newIdentity(), []string{}
 	outline := id.outline(f.Text, func() esm.Outline { return esm.OutlineOf(f.Text) })
-	held := s.engine.held[f.File]
 	for _, name := range outline.Free {
-		// The top level of a package is left out, as its state may be that of another route.
 		switch {
-		case slices.Contains(f.Captured, name) && (held == nil || !held.topLevel()[name]):
+		case slices.Contains(f.Captured, name):
 			variables = append(variables, name)
 			id.write("captured")
 		case f.Scoped:

@@ -31,7 +31,7 @@ func project(t *testing.T, version, title, route string) *esm.Scope {
 const plain = "export const s = { _zod: {} }"
 
 func evaluate(e *Evaluator, scope *esm.Scope) (string, diag.List) {
-	result, problems := e.Evaluate(scope, []Export{{Name: "s", IO: Input}})
+	result, problems := e.Evaluate(scope, []Export{{Name: "s", IO: Input}}, nil)
 	return string(result.Schemas["s"]), problems
 }
 

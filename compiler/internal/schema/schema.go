@@ -10,6 +10,7 @@
 //
 // Loading a library costs as much as dozens of routes, so a Pool keeps engines and each serves many
 // routes. Only packages live on in an engine: the project's modules are instantiated for each route.
+// A route whose schemas' code has not changed needs none (transcript.go).
 package schema
 
 import (
@@ -50,6 +51,8 @@ type Result struct {
 	Zod string
 	// Converters maps each other module that conversion used to the specifier that the project has it by.
 	Converters map[string]string
+	// Transcript is nil if there was a diagnostic.
+	Transcript *Transcript
 }
 
 // Evaluator evaluates the schemas of one state of one project. It is safe for concurrent use.
@@ -72,14 +75,11 @@ func NewEvaluator(pool *Pool) *Evaluator {
 	return &Evaluator{pool: pool, id: evaluators.Add(1)}
 }
 
-// Evaluate gives the JSON Schemas of some exports of a scope's root.
-func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export) (Result, diag.List) {
+// Evaluate gives the JSON Schemas of some exports of a scope's root. It needs no engine if last, which may be nil,
+// is the transcript of the same code.
+func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export, last *Transcript) (Result, diag.List) {
 	scope.LoadFirstParty()
-	s, answers, err := e.run(scope, exports, false)
-	// Each failure marks one more module, and a fresh engine is stale only for a route that has two copies itself.
-	for errors.Is(err, errNotWhole) || errors.Is(err, errStale) && !s.fresh {
-		s, answers, err = e.run(scope, exports, errors.Is(err, errStale))
-	}
+	s, answers, err := e.answer(scope, exports, last)
 	if err != nil {
 		return Result{}, diag.List{s.diagnose(exports[0].Name, s.stopped(err))}
 	}
@@ -109,17 +109,34 @@ func (e *Evaluator) Evaluate(scope *esm.Scope, exports []Export) (Result, diag.L
 		clear(result.Schemas)
 		result.Literals, result.Checks = nil, nil
 	}
+	if len(problems) == 0 {
+		transcript := s.transcript // A pointer into the session would keep its syntax trees.
+		result.Transcript = &transcript
+	}
 	return result, problems
 }
 
+func (e *Evaluator) answer(scope *esm.Scope, exports []Export, last *Transcript) (*session, []answer, error) {
+	if s := e.replay(scope, exports, last); s != nil {
+		answers, err := s.answers()
+		return s, answers, err
+	}
+	s, answers, err := e.run(scope, exports, false)
+	// Each failure marks one more module, and a fresh engine is stale only for a route that has two copies itself.
+	for errors.Is(err, errNotWhole) || errors.Is(err, errStale) && !s.fresh {
+		s, answers, err = e.run(scope, exports, errors.Is(err, errStale))
+	}
+	return s, answers, err
+}
+
 func (e *Evaluator) run(scope *esm.Scope, exports []Export, fresh bool) (*session, []answer, error) {
-	s := newSession(e, scope)
+	s := newSession(e, scope, exports)
 	s.fresh = fresh
 	engine, err := e.pool.acquire(fresh)
 	if err != nil {
 		return s, nil, err
 	}
-	answers, err := s.run(engine, exports)
+	answers, err := s.run(engine)
 	e.pool.release(engine, err == nil && !s.spoiled && engine.reset(s.touchesZod))
 	return s, answers, err
 }

@@ -1,9 +1,11 @@
 package schema
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -20,7 +22,11 @@ import (
 type session struct {
 	evaluator *Evaluator
 	scope     *esm.Scope
-	engine    *engine
+	// engine is nil in a replay.
+	engine *engine
+
+	transcript Transcript
+	heard      hash.Hash
 
 	modules numbering[*esm.Module]
 	units   numbering[*esm.Unit]
@@ -87,17 +93,17 @@ type target struct {
 	Node    bool   `json:"node,omitempty"`
 }
 
-func newSession(evaluator *Evaluator, scope *esm.Scope) *session {
-	s := &session{evaluator: evaluator}
+func newSession(evaluator *Evaluator, scope *esm.Scope, exports []Export) *session {
+	s := &session{evaluator: evaluator, transcript: Transcript{Exports: exports}, heard: sha256.New()}
 	s.scope = scope.Leaving(s.runsWhole)
 	s.modules.of(scope.Root)
 	return s
 }
 
-func (s *session) run(e *engine, exports []Export) ([]answer, error) {
+func (s *session) run(e *engine) ([]answer, error) {
 	s.engine, e.session = e, s
 	defer func() { e.session = nil }()
-	request, err := json.Marshal(exports)
+	request, err := json.Marshal(s.transcript.Exports)
 	if err != nil {
 		return nil, err
 	}
@@ -114,12 +120,17 @@ func (s *session) run(e *engine, exports []Export) ([]answer, error) {
 	if err = errors.Join(s.fatal, err); err != nil {
 		return nil, err
 	}
+	s.transcript.Result, _ = result.(string)
+	return s.answers()
+}
+
+// answers reads the sandbox's result.
+func (s *session) answers() ([]answer, error) {
 	if s.converted != nil {
 		s.evaluated, s.problems = s.evaluated[:s.converted.evaluated], s.problems[:s.converted.problems]
 	}
 	var answers []answer
-	text, _ := result.(string)
-	if err := json.Unmarshal([]byte(text), &answers); err != nil {
+	if err := json.Unmarshal([]byte(s.transcript.Result), &answers); err != nil {
 		return nil, err
 	}
 	for i, one := range answers {
@@ -149,7 +160,25 @@ func (s *session) serve(args []any) (any, error) {
 	operation, _ := args[0].(string)
 	id, _ := args[1].(int)
 	name, _ := args[2].(string)
-	switch {
+	switch operation {
+	case "url", "encode", "decode":
+		return encoded(pure(operation, name))
+	case "digest":
+		return encoded("sha256:" + digest.Bytes([]byte(name)))
+	case "function":
+		name = s.engine.withoutTopLevel(name)
+	}
+	return s.exchange(question{operation, id, name})
+}
+
+func encoded(value any) (string, error) {
+	data, err := json.Marshal(value)
+	return string(data), err
+}
+
+// reply answers a question about the project.
+func (s *session) reply(q question) (string, error) {
+	switch operation, id := q.Operation, q.ID; {
 	case id < 0:
 	case operation == "unit" && id < len(s.units.items):
 		return s.start(s.units.items[id]), nil
@@ -162,10 +191,9 @@ func (s *session) serve(args []any) (any, error) {
 	case operation == "commonjs" && id < len(s.modules.items):
 		return s.commonJS(s.modules.items[id]), nil
 	case id < len(s.modules.items):
-		data, err := json.Marshal(s.ask(operation, s.modules.items[id], name))
-		return string(data), err
+		return encoded(s.ask(operation, s.modules.items[id], q.Name))
 	}
-	return nil, fmt.Errorf("no such request: %s %d", operation, id)
+	return "", fmt.Errorf("no such request: %s %d", q.Operation, q.ID)
 }
 
 func (s *session) ask(operation string, m *esm.Module, name string) any {
@@ -180,14 +208,10 @@ func (s *session) ask(operation string, m *esm.Module, name string) any {
 		return s.describe(found, problems)
 	case "require":
 		return s.describe(s.scope.Import(m, name))
-	case "url", "encode", "decode":
-		return pure(operation, name)
 	case "function":
 		return s.identifyFunction(m, name)
 	case "declaration":
 		return s.identifyExport(m, name)
-	case "digest":
-		return "sha256:" + digest.Bytes([]byte(name))
 	case "owner":
 		return s.owner(name)
 	case "names":
@@ -230,8 +254,12 @@ func (s *session) describeForeign(foreign *esm.Foreign) target {
 }
 
 func (s *session) describeWhole(module imports.Module, name string) target {
-	if s.fatal = s.engine.load(module); s.fatal != nil {
-		return target{Kind: "failed"}
+	// Two copies of a release have one Path.
+	s.hear(module.File)
+	if s.engine != nil {
+		if s.fatal = s.engine.load(module); s.fatal != nil {
+			return target{Kind: "failed"}
+		}
 	}
 	return target{Kind: "whole", From: module.Path, Name: name}
 }
