@@ -1,4 +1,5 @@
-// The compiled contract is the page's authority: what a component brings is only compared with it.
+// Compares the contract that a component mounts with the copy that the build put in the page. Only that copy
+// decides what the page offers. A "view" is one in-page capability.
 
 import type { AgentComponentContract, Effect } from 'agent-bundle/app';
 import { canonicalJson } from '../schema/canonical.ts';

@@ -92,7 +92,10 @@ export class Registry {
     return this.#available().map(toolOf);
   }
 
-  /** It waits for the current task's other changes, so that a remount is no change. */
+  /**
+   * Tells the host if the list of tools has changed. It waits a microtask, so that an unmount and a remount
+   * cancel out.
+   */
   announce(): void {
     queueMicrotask(() => {
       const names = this.#available().map(({ tool }) => tool);

@@ -1,4 +1,5 @@
-// An entry joined with its table. This file is on every start path, so it loads nothing that it can leave.
+// An artifact at run time: an entry joined with its route table. Every program loads this file at start, so
+// keep its imports few.
 
 import type { Entry, RouteContract, Table } from './entry.ts';
 import { browserKinds } from './kinds.gen.ts';
@@ -14,11 +15,15 @@ export interface TargetDirectory {
 export interface Artifact extends TargetDirectory {
   readonly entry: Entry;
   readonly table: Table;
-  /** What the table and the entry both hold under one hash. Nothing else is listed or run. */
+  /**
+   * The routes that both the table and the entry have, with the same hash. No other route is listed or run.
+   */
   readonly routes: ReadonlyMap<string, RouteContract>;
   /** Registers work for the end of the process, such as disposing of a provider. */
   onClose(work: () => unknown): void;
-  /** Registers work that comes before all of that: the end of something that still starts requests. */
+  /**
+   * Registers work that runs before any `onClose` work. Use it to stop something that still starts requests.
+   */
   onStop(work: () => unknown): void;
   /** Runs that work, newest first. A surface calls it before it exits. */
   close(): Promise<void>;

@@ -1,4 +1,4 @@
-// The contract is the runtime's authority: what a route really declares must hash to what was reviewed.
+// Checks that the schemas which a loaded route really has are those in the reviewed contract.
 
 import { RequestError } from '../error/error.ts';
 import { platform } from '../platform/platform.ts';

@@ -70,11 +70,14 @@ export interface RouteContract {
   targets: string[];
   contentHash?: string;
   hash: string;
-  /** A tool's schemas as they are listed, where that differs. It is no part of the contract. */
+  /**
+   * A tool's schemas as `tools/list` gives them, if they differ from the declared ones. The hash leaves them
+   * out.
+   */
   listed?: Pick<RouteContract, 'inputSchema' | 'outputSchema'>;
 }
 
-/** `tables/<entry name>.json`: the entry's slice of the contract on one host. */
+/** `tables/<entry name>.json`: the part of the contract that this entry serves on one host. */
 export interface Table extends Settings {
   formatVersion: 1;
   host: Target;

@@ -1,4 +1,4 @@
-// Loads a route's module on first use, and holds it to the contract.
+// Loads a route's module on first use, and checks it against the contract.
 
 import { messageOf, RequestError } from '../error/error.ts';
 import { readSchema, type Schema } from '../schema/schema.ts';

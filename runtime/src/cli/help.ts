@@ -38,7 +38,7 @@ function summaryOf({ route }: Command): string {
   return route?.config.description ?? route?.config.title ?? '';
 }
 
-/** Every command at or below this one's children, so that a group shows what is in it. */
+/** A row of help for each command below this one, at any depth, so that a group shows what is in it. */
 function commandRows(command: Command, skip: number): Row[] {
   const children = [...command.children].sort(([a], [b]) => (a < b ? -1 : 1));
   return children.flatMap(([, child]) => {

@@ -84,7 +84,7 @@ function runGroup({ table }: Artifact, group: Command, [word]: readonly string[]
   throw new UsageError(`${problem}; the commands are ${[...group.children.keys()].sort().join(', ')}`);
 }
 
-/** The schema's complaints name properties, and the user typed flags. */
+/** Rewrites the property names in a validation message as the flags that the user typed. */
 function inFlagTerms(message: string, { flags, positionals }: Signature): string {
   return message.replace(/(?<=^|[:;] )[\w-]+(?=[.[:])/g, (property) => {
     const flag = flags.find((other) => other.property === property);

@@ -13,7 +13,7 @@ delete process.env.ROUTEC_DEV_KEY;
 process.execArgv = process.execArgv.filter((flag) => flag !== `--import=${import.meta.url}`);
 
 const inTrial: Launcher = {
-  // A trial counts as a build of its own, so it never meets a host's processes.
+  // Changing the build's id changes the socket's address, so a trial never talks to a host's processes.
   onTable(table) {
     table.build += trial;
   },
@@ -29,7 +29,7 @@ const devServer: Launcher = {
     resources: { listChanged: true, subscribe: true },
     completions: {},
   },
-  // The Workbench asks for the document that a result is projected from.
+  // The Workbench shows the document too, beside the MCP result that is made from it.
   async onDocument(ctx, document, routeId) {
     pointAtHelper(routeId, document);
     const meta = ctx.mcpReq._meta;

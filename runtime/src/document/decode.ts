@@ -21,7 +21,9 @@ interface Head {
   kind: 'head';
   value?: unknown;
   metadata?: Record<string, unknown>;
-  /** No prop of a Result, but easily taken for one. */
+  /**
+   * `Agent.Result` has no such prop. It is read so that a decision which was put here by mistake is noticed.
+   */
   outcome?: unknown;
 }
 

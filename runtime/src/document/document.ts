@@ -22,7 +22,10 @@ export function documentOf(
 
 const leftOut = new WeakMap<AgentDocument['root'], unknown[]>();
 
-/** Records values that a route gave and its document does not hold. An event must not overlook a decision. */
+/**
+ * Records values that a route gave but that are not in its document, such as a nested Result's. A hook looks
+ * among them for a decision that would be lost.
+ */
 export function withLeftOut(document: AgentDocument, values: unknown[]): AgentDocument {
   if (values.length > 0) {
     leftOut.set(document.root, values);
@@ -43,7 +46,7 @@ export function errorOf(document: AgentDocument): ErrorNode | undefined {
   return document.root.children.find((node) => node.kind === 'error');
 }
 
-/** A value with nothing to show stands as its JSON, for clients that read only the content. */
+/** The nodes to show. A value with no nodes is shown as its JSON, for clients that read only the content. */
 export function shownNodes({ root, value }: AgentDocument): AgentNode[] {
   const nodes = root.children.filter((node) => node.kind !== 'progress');
   return nodes.length === 0 && value !== undefined ? [{ kind: 'json', value }] : nodes;
@@ -73,7 +76,7 @@ export function toJson(value: unknown): string {
   }
 }
 
-/** Bytes become base64. A Map, a Response and their like are refused, as they would turn into `{}` without a word. */
+/** Bytes become base64. A Map, a Response and the like are refused, as they would silently turn into `{}`. */
 function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null) {
     return value;
@@ -83,7 +86,7 @@ function replace(this: Record<string, unknown>, key: string, value: unknown): un
     return toBase64(original);
   }
   const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
-  // A promise may carry keys of its own; any other class that does has its data there.
+  // An object with a tag and no keys would become `{}`. A promise is refused even if it has keys.
   if (value instanceof Promise || (tag !== undefined && Object.keys(value).length === 0)) {
     throw new Error(`${key ? `"${key}"` : 'it'} is a ${tag}`);
   }

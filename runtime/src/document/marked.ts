@@ -4,7 +4,9 @@ import type * as Public from 'agent-bundle';
 
 const mark = Symbol.for('routec.mcp-result');
 
-/** With a tag and no keys, it is refused inside other JSON, where it would turn into `{}`. */
+/**
+ * The marker has a tag and no string keys, so `toJson` refuses it inside other JSON and does not write `{}`.
+ */
 export const fromMcpResult: typeof Public.fromMcpResult = (result) =>
   ({ [Symbol.toStringTag]: 'McpResult', [mark]: result }) as never;
 

@@ -8,10 +8,13 @@ import { askForRoot, callerOf, settleIdentity } from '../identity/identify.ts';
 import type { Feature, Scope } from '../request/scope.ts';
 import type { StateInjection } from './lease.ts';
 
-/** What an adapter gives the features. The code behind its promises loads only in a request that needs it. */
+/**
+ * What the features need from the platform, such as Node. Code behind a promise loads only in a request that
+ * needs it.
+ */
 export interface Machine {
   environmentOf(artifact: Artifact): Environment;
-  /** Completes the caller from the live tree of agents. */
+  /** Adds to the caller's identity what the agent tree knows of it. */
   locate: Feature;
   stateful(): Promise<{
     leaseState(scope: Scope, injected?: StateInjection): Promise<void>;
@@ -23,7 +26,7 @@ export interface Machine {
   }>;
 }
 
-/** What a test puts in the place of the world. All else goes as it does in production. */
+/** The stand-ins that a route test gives. Everything else works as in production. */
 export interface Injection {
   /** Each axis that is given replaces the observed one. */
   readonly identity?: Partial<AgentIdentity>;
@@ -36,10 +39,11 @@ const noProviders = Object.freeze({}) as AgentRequestScope['providers'];
 
 export function featuresOf(artifact: Artifact, machine: Machine, injection?: Injection): Feature[] {
   const { table } = artifact;
-  // From the table, so that a provider whose code is from another build fails its requests.
+  // Not from `artifact.routes`, which would silently leave out a provider whose code is from another build.
+  // That provider must fail the request.
   const providers = table.routes.filter(({ kind }) => kind === 'provider');
   const hasState = artifact.routes.has('state');
-  // A plain artifact's calls never wait for a question to the client.
+  // Without these, the server does not ask the client for its roots, so no call waits for that answer.
   const isPlain = providers.length === 0 && !hasState && !table.lineage && !injection;
   let stateful: ReturnType<Machine['stateful']> | undefined;
   const loadStateful = () => {

@@ -27,7 +27,7 @@ export interface StateInjection {
   durable?(name: string): Store;
 }
 
-/** What lasts as long as the process. */
+/** The definition and the in-memory stores, which last as long as the process. */
 interface Mounted {
   readonly definition: Definition;
   /** By actor. */
@@ -36,7 +36,7 @@ interface Mounted {
 
 const mounted = new WeakMap<Artifact, Promise<Mounted>>();
 
-/** Once the scope has closed, both handles refuse. */
+/** Gives the request its `state` and `notices`. Their methods fail once the scope has closed. */
 export async function openLease(
   scope: Scope,
   stores: DurableStores,

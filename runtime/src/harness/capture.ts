@@ -17,7 +17,8 @@ interface Command {
 const commands = new AsyncLocalStorage<Command>();
 const consoleMethods = ['log', 'info', 'debug', 'warn', 'error', 'dir', 'table', 'trace'] as const;
 
-// In a test's bundle this stands for `process.exitCode`, which the runner sets too, at any time.
+// A test's bundle uses this in place of `process.exitCode`, because the test runner may set the real one at
+// any time.
 Object.defineProperty(process, 'routecExitCode', {
   configurable: true,
   get: () => Reflect.get(commands.getStore() ?? process, 'exitCode'),

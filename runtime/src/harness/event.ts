@@ -77,7 +77,7 @@ function setField(native: JsonObject, { key, decode }: FieldPlace, value: unknow
   parent[last] = decode && value !== undefined ? encoders[decode](value) : value;
 }
 
-/** Each undoes the decoder of its name. */
+/** For each decoder of a payload's field, the function that does the reverse. */
 const encoders: Record<Required<FieldPlace>['decode'], (value: unknown) => unknown> = {
   json: (value) => JSON.stringify(value),
   input: (value) => value,

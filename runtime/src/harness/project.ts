@@ -42,11 +42,11 @@ function tableOf(entry: Entry, target: Target): Table | undefined {
 export interface Wanted {
   /** The entry's name. */
   readonly entry: string;
-  /** The id of a route that it must hold. */
+  /** The id of a route that the entry must hold. */
   readonly route?: string;
   /** For a message, such as `server "curator"`. */
   readonly what: string;
-  /** The names that it could have been. */
+  /** The names that do exist, for the message when this one is not found. */
   known(): readonly string[];
 }
 

@@ -1,5 +1,5 @@
-// What one harness puts in the place of a machine: its processes, its state directory and its state.
-// An artifact stands for a process. So a server's lasts, and each command, script or hook gets a new one.
+// The simulated machine of one harness: its processes, its state directory and its state. Each artifact
+// stands for one process. So a server's artifact is kept, and each command, script or hook gets a new one.
 
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';

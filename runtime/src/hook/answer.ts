@@ -1,4 +1,5 @@
-// Says a route's result in a host's own words, and never as something that the host would let through.
+// Turns a route's result into the answer that its host expects. If the host cannot take that answer, it gets
+// a safe one, such as a denial.
 
 import type { EventName, EventPayload, EventResult } from 'agent-bundle';
 import type { JsonObject } from '../artifact/entry.ts';
@@ -48,7 +49,7 @@ export function answerOf(event: EventName, hook: Hook, verdict: Verdict): Answer
   const lacks = lack ? [lack] : [];
   let { reason, context } = verdict;
   if (outcome === 'deny') {
-    // Codex lets a denial without a reason through.
+    // Codex ignores a denial that has no reason, and runs the call.
     reason = reason?.trim() ? reason : `Denied by event:${event}.`;
     if (!answers.deny) {
       context = paragraphs(reason, context);
@@ -71,7 +72,10 @@ export function answerOf(event: EventName, hook: Hook, verdict: Verdict): Answer
   };
 }
 
-/** As `answerOf`, but on a host that asks only through companions, `ask` denies a tool that has none. */
+/**
+ * Like `answerOf`. But if the host takes `ask` only in a companion event, and none follows for this tool,
+ * `ask` becomes a denial.
+ */
 export function answerCall(event: EventName, hook: Hook, verdict: Verdict, payload: EventPayload): Answer {
   const answer = answerOf(event, hook, verdict);
   if (verdict.outcome !== 'ask' || !hook.companions) {
@@ -108,7 +112,8 @@ function decide(answers: AnswerForms, { outcome, updatedInput }: Verdict): Decis
   }
   const decision = outcome === 'continue' ? undefined : answers[outcome];
   if (updatedInput) {
-    // Without the rewrite, the tool would run on the input that the route refused.
+    // If the host cannot rewrite the input, deny. Otherwise the tool would run on the input that the route
+    // replaced.
     const rewrite = outcome === 'allow' ? answers.allowRewrite : answers.rewrite;
     if (!rewrite) {
       return deny(answers.allowRewrite ? 'takes updatedInput only with allow' : 'takes no updatedInput');
@@ -121,7 +126,10 @@ function decide(answers: AnswerForms, { outcome, updatedInput }: Verdict): Decis
   return { outcome, forms: decision ? [decision] : [] };
 }
 
-/** Merges forms. A key whose placeholder has no value is left out, and values are never searched. */
+/**
+ * Merges answer forms and fills in their placeholders. A key whose placeholder has no value is left out. Text
+ * inside the values is never taken for a placeholder.
+ */
 export function fill(forms: JsonObject[], values: JsonObject): JsonObject {
   const filled: JsonObject = {};
   for (const key of new Set(forms.flatMap(Object.keys))) {

@@ -29,7 +29,10 @@ export function canonicalOf(table: Table, { event, native }: Delivery, runtime: 
   };
 }
 
-/** A tool call is known by its id, whatever else differs in a second delivery. Other events have none. */
+/**
+ * What the idempotency key is made from. A tool call has an id, which is the same in a second delivery. Other
+ * events have none, so their whole payload is used.
+ */
 function identityOf(
   { sessionId, toolUseId, toolInput, reviewOnly }: EventPayload,
   native: JsonObject,

@@ -10,7 +10,7 @@ export function detachStdout(): Channel | undefined {
   const channel = process.platform === 'win32' ? undefined : (reopened() ?? relayed());
   if (channel) {
     closeSync(1);
-    // A new descriptor gets the lowest free number.
+    // This becomes descriptor 1, because a new descriptor gets the lowest free number.
     openSync('/dev/null', 'w');
   }
   return channel;
@@ -26,7 +26,10 @@ function reopened(): Channel | undefined {
   }
 }
 
-/** Linux cannot reopen a socket, which is what Claude Code gives a hook. So a small child holds it. */
+/**
+ * Claude Code gives a hook a socket as stdout, and Linux cannot reopen a socket. So a small child inherits
+ * it, and passes on the one line that the hook writes to the child.
+ */
 function relayed(): Channel | undefined {
   const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
   const relay = spawn('head', ['-n', '1'], { stdio: ['pipe', 1, 'ignore'], env });

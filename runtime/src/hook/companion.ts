@@ -11,7 +11,10 @@ import { canonicalJson } from '../schema/canonical.ts';
 import { type Answer, fill, neutralAnswer, type Question } from './answer.ts';
 import type { Companion, Hook } from './table.ts';
 
-/** A call that another hook denied never reaches the companion. */
+/**
+ * How long a saved question is kept. One is left over when another hook denies the call, as no companion
+ * follows.
+ */
 const questionLastsMs = 24 * 60 * 60 * 1000;
 
 interface Left extends Question {
@@ -71,7 +74,8 @@ function takeQuestion(
   if (exact) {
     rmSync(exact.file, { force: true });
   }
-  // The host may have respelt the call. To ask about too much of this turn is safer than to let the call run.
+  // The companion's payload may spell the call differently. With no exact match, use any question of this
+  // turn: asking once too often is safer than letting the call run.
   return (exact ?? open.find((left) => left.turn === turn))?.output;
 }
 

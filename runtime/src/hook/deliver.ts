@@ -48,7 +48,8 @@ async function offer(
         return connection;
       }
     } catch {
-      // It is busy, stopping or of another build. Either way it has not run the route, and never will.
+      // The runtime is busy, stopping or of another build. In each case it has not run the route, and never
+      // will.
       connection?.close();
     }
     if (!insist) {

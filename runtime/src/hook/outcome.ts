@@ -17,7 +17,10 @@ export function outcomeOf(
   return fits(allow, output) || fits(allowRewrite, output) ? 'allow' : 'continue';
 }
 
-/** An answer fits a form when it has all of the form's fixed values or, where it has none, its placeholders. */
+/**
+ * Whether an answer was made from this form. It must have all of the form's fixed values. If the form has
+ * only placeholders, it must have the key of one.
+ */
 function fits(form?: JsonObject, output: JsonObject = {}): boolean {
   const sent = new Map(leavesOf(output));
   const leaves = leavesOf(form ?? {});

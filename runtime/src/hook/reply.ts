@@ -12,7 +12,9 @@ const { readSync, writeSync } = fs;
 /** Where a line is written. */
 export interface Channel {
   descriptor: number;
-  /** A child passes the line on, and then closes its end. */
+  /**
+   * The descriptor leads to a child process, which passes the line on to the host and then closes its end.
+   */
   relayed: boolean;
 }
 
@@ -35,7 +37,7 @@ export interface Reply {
   readonly taken: Int32Array;
 }
 
-/** Node runs a longer timer at once. */
+/** The longest delay that a timer can have. Node fires a timer with a longer one at once. */
 const longestTimerMs = 2 ** 31 - 1;
 
 export function openReply(event: EventName, hook: Hook): Reply {
@@ -71,7 +73,10 @@ export function openReply(event: EventName, hook: Hook): Reply {
   return { channel, send, finish, fail, timeLeft: () => deadline - Date.now(), late, taken };
 }
 
-/** Without its table a hook cannot word an answer, but every host takes exit code 2 for a denial. */
+/**
+ * Exits when the table cannot be read. The hook then cannot format an answer, but every host takes exit code
+ * 2 for a denial.
+ */
 export function refuseBlindly(event: EventName, denies: boolean, error: unknown): never {
   writeLine(
     stderr,
@@ -103,7 +108,7 @@ export function writeLine(
         passing = io.readSync(descriptor, Buffer.alloc(1)) > 0;
       }
     } catch (error) {
-      // Anything but a reader that is behind means that nobody is reading.
+      // EAGAIN means that the reader is slow, so wait. Any other error means that nobody is reading.
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
         return;
       }

@@ -62,7 +62,7 @@ export async function runEvent(
     if (doubt && policy.onError === 'deny') {
       throw new Error(doubt);
     }
-    // To continue is to decide nothing. The context is not in doubt.
+    // An unclear result decides nothing, but its context is still sent.
     const clear: Verdict = doubt ? { outcome: 'continue', context: verdict.context } : verdict;
     const answer = answerCall(event, hook, clear, run.canonical.payload);
     return { ...run, ...answer, problem: doubt ? `event:${event}: ${doubt}` : answer.problem };
@@ -73,7 +73,9 @@ export async function runEvent(
   }
 }
 
-/** Holds a route to its policy. It throws for anything that a host should not be told. */
+/**
+ * Reads the route's decision from its document. It throws if the route failed or broke its declared policy.
+ */
 function verdictOf(document: AgentDocument, policy: Policy): Verdict {
   const failure = errorOf(document);
   if (failure) {

@@ -20,7 +20,10 @@ export interface Policy {
   timeoutMs: number;
 }
 
-/** A form holds the placeholders `$reason`, `$context` and `$input`. The host cannot do what has none. */
+/**
+ * The host's JSON for each kind of answer, with the placeholders `$reason`, `$context` and `$input`. A
+ * missing form means that the host does not support that answer.
+ */
 export type AnswerForms = Partial<
   Record<'allow' | 'ask' | 'deny' | 'rewrite' | 'allowRewrite' | 'context' | 'neutral', JsonObject>
 >;

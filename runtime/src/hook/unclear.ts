@@ -1,4 +1,5 @@
-// Finds the results in which a route may believe that it has decided, or been heard, and has not.
+// Finds unclear results: those that look like a decision or a message to their author, but would tell the
+// host nothing.
 
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { EventResult } from 'agent-bundle';
@@ -39,7 +40,10 @@ function contradicts(value: unknown, given: EventResult): boolean {
   );
 }
 
-/** Whether it holds something, such as the text 'Blocked!', and nothing that a host is told. */
+/**
+ * Whether the document has content, such as the text 'Blocked!', but no value or context that a host would
+ * get.
+ */
 function isMute({ value, root: { children } }: AgentDocument): boolean {
   return (
     value === undefined &&

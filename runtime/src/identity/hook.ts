@@ -10,7 +10,7 @@ import { available, textIn, unavailable } from './observed.ts';
 export interface Sighting {
   readonly event: string;
   readonly host: string;
-  /** The root's id, except on a host that gives each subagent a new one. */
+  /** The main agent's session id. Some hosts give each subagent a session id of its own instead. */
   readonly session?: string;
   readonly agent?: string;
   readonly agentType?: string;

@@ -8,12 +8,12 @@ import { hookCaller, sightingOf } from './hook.ts';
 import { mcpCaller, withRoot } from './mcp.ts';
 import { known, unavailable } from './observed.ts';
 
-/** A caller on each axis that a notice may be addressed by. */
+/** The parts of a caller's identity that a notice's `recipient` can name. */
 export type Principal = Readonly<
   Partial<Record<'host' | 'session' | 'workspace' | 'conversation' | 'root', string>>
 >;
 
-/** What the request itself tells. The live tree may add to it. */
+/** The caller, as far as the request itself shows. The agent tree may add to it later. */
 export function callerOf({ event, mcp }: Observations, environment: Environment): Caller {
   if (event) {
     return hookCaller(sightingOf(event.canonical, event.native));
@@ -21,7 +21,10 @@ export function callerOf({ event, mcp }: Observations, environment: Environment)
   return mcp ? mcpCaller(mcp, environment) : terminalCaller(environment);
 }
 
-/** A command runs where its user stands, so here alone the process's directory is the request's. */
+/**
+ * A user runs a command in the workspace. So this is the only surface whose workspace is the working
+ * directory.
+ */
 function terminalCaller({ chosen, current }: Environment): Caller {
   const noAgent = unavailable('a command or a script is not called through a host');
   return { host: noAgent, session: noAgent, lineage: noAgent, workspace: chosen ?? current() };
@@ -35,7 +38,7 @@ export async function askForRoot(scope: Scope): Promise<void> {
   }
 }
 
-/** Gives the route what is now known of its caller. Each axis of `given` replaces the observed one. */
+/** Puts the caller's identity in the request's context. Each member of `given` replaces the observed one. */
 export function settleIdentity(scope: Scope, { plugin }: Environment, given?: Partial<AgentIdentity>): void {
   const { host, session, workspace, lineage } = scope.caller;
   scope.context = { plugin, host, session, workspace, lineage, ...given };

@@ -17,7 +17,7 @@ const noLineage = unavailable('the client does not say which agent calls: set li
 
 export function mcpCaller(request: McpRequest, { chosen, launcher }: Environment): Caller {
   const client = request.clientInfo?.name;
-  // Whoever started an HTTP server is not who calls it.
+  // Over HTTP, the environment that the server started in says nothing about the caller.
   const started = request.transport === 'stdio' ? launcher : undefined;
   const { session, thread, parent } = turnOf(request);
   return {
@@ -36,7 +36,9 @@ export function withRoot(caller: Caller, directory: string | undefined): Caller 
     : caller;
 }
 
-/** Where any host puts an id in `_meta`. A client need not name itself to send one. */
+/**
+ * The keys of `_meta` under which any host sends this id. All are tried, since a client may not name itself.
+ */
 function placesOf(id: 'toolUseId' | 'session' | 'agent' | 'parent'): string[] {
   return Object.values(hosts).flatMap(({ meta }) => meta?.[id] ?? []);
 }

@@ -12,7 +12,10 @@ import { authInfoOf, isActor } from './actor.ts';
 import { routesOf } from './catalog.ts';
 import { oauthGates, type Protection, protections } from './protection.ts';
 
-/** With a `response` the request goes no further. Without, it is admitted, as `authInfo`'s actor if there is one. */
+/**
+ * If `response` is set, the request is refused with it. Otherwise it is admitted, as the actor in `authInfo`
+ * if there is one.
+ */
 export interface Verdict {
   readonly response?: Response;
   readonly authInfo?: AuthInfo;
@@ -38,14 +41,16 @@ export async function gateOf(artifact: Artifact): Promise<Gate | undefined> {
     if (!new URL(request.url).pathname.startsWith('/.well-known/')) {
       return { response: unauthorized() };
     }
-    // A client reads these before it has credentials. auth.ts may answer one, and cannot admit it.
+    // A client reads /.well-known paths before it has credentials. auth.ts may answer such a request, but the
+    // request never reaches the server.
     const answer = await admit?.(request);
     return { response: answer?.response ?? Response.json({ error: 'Not found.' }, { status: 404 }) };
   };
 }
 
 async function routeGate(artifact: Artifact, hasSetToken: boolean): Promise<Gate | undefined> {
-  // Also taken from the entry, so that a table which lacks it stops the server instead of opening it.
+  // Look in the entry first. If the table has lost the auth route, loading it fails and the server stops,
+  // instead of running with no authentication.
   const routeId =
     Object.keys(artifact.entry.routes).find((id) => id.startsWith('auth:')) ??
     routesOf(artifact, 'auth')[0]?.id;

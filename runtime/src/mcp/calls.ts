@@ -1,5 +1,6 @@
-// The requests on a transport that have no response yet. The SDK answers none that is cancelled or cut off,
-// and over HTTP that leaves a POST open, or ends it with nothing that a client can read.
+// Tracks the requests on a transport that have no response yet. The SDK does not answer a request that is
+// cancelled or cut off. Over HTTP that would leave the POST open, or end it with nothing that a client can
+// read.
 
 import { ProtocolErrorCode, type RequestId, type Transport } from '@modelcontextprotocol/server';
 import { wellFormed } from '../artifact/json.ts';
@@ -55,7 +56,10 @@ function mended<Message extends object>(message: Message): Message {
   }
 }
 
-/** The calls that have no session. The SDK's handler makes a transport for each, and shows it only to the server. */
+/**
+ * Tracks the calls that have no session. The SDK's handler makes a transport for each, which only the
+ * server's `connect` gets to see.
+ */
 export class Exchanges {
   readonly #open = new Set<Calls>();
   /** A custom factory may give the same server again. */

@@ -103,7 +103,10 @@ function listedInputSchema(tool: RouteContract): JsonObject | undefined {
   return tool.listed?.inputSchema ?? tool.inputSchema;
 }
 
-/** A union of objects is marked as an object, or clients of the handshake revisions would get it wrapped. */
+/**
+ * Adds `type: 'object'` to a union of objects. Without it, the SDK would wrap the result as `{result}` for
+ * clients of the handshake revisions.
+ */
 export function listedOutputSchema(tool: RouteContract): JsonObject | undefined {
   const outputSchema = tool.listed?.outputSchema ?? tool.outputSchema;
   const unmarked =

@@ -26,7 +26,7 @@ interface Use extends Refused {
 }
 
 const runsRoute = new Set(['tools/call', 'prompts/get', 'resources/read']);
-/** The SDK runs no longer batch, so the rest of one is not worth a record. */
+/** The SDK refuses a batch that is longer than this, so messages past it need no record. */
 const longestBatch = 100;
 
 /** Gives nothing for a server in which no route has scopes. */
@@ -82,12 +82,15 @@ function askedFor(method: string, params: JsonObject, { find }: Routes, resource
   }
 }
 
-/** What is no text names no route, and the SDK refuses it. */
+/** A name that is not a string matches no route here, and the SDK refuses it later. */
 function textOf(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
-/** The pipeline refuses the call too, where middleware sees it. Whatever that returns, the caller gets the 403. */
+/**
+ * Runs the refused call through the pipeline, so that middleware can log it. The caller gets the 403 whatever
+ * middleware returns.
+ */
 async function showToMiddleware({ artifact }: Routes, { actor }: Caller, use: Use, signal: AbortSignal) {
   const { route, method, params, meta } = use;
   if (!runsRoute.has(method) || route.kind === 'app') {

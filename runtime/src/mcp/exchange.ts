@@ -42,7 +42,10 @@ export const taskTimeoutMs = 60 * 60 * 1000;
 
 type Input = Pick<Call, 'input' | 'fixedInput'>;
 
-/** Runs a route, and projects its document unless it stopped to ask the client for input. */
+/**
+ * Runs a route, and turns its document into an MCP result, unless the route stopped to ask the client for
+ * input.
+ */
 export async function answer<Result extends object>(
   served: Served,
   ctx: ServerContext,
@@ -61,7 +64,9 @@ export async function answer<Result extends object>(
   return forRevision(project(document), revisionOf(served, ctx), call.routeId);
 }
 
-/** Without a session only the header tells, and the protocol reads its absence as 2025-03-26. */
+/**
+ * The client's protocol revision. Without a session it comes from the header, and no header means 2025-03-26.
+ */
 function revisionOf({ server, connection }: Served, ctx: ServerContext): string | undefined {
   return connection.lasting
     ? server.getNegotiatedProtocolVersion()
@@ -104,7 +109,7 @@ export function callOf(
   };
 }
 
-/** Without a request, it is the actor that opened the connection. */
+/** The actor of a request or, without `ctx`, the actor that opened the connection. */
 export function actorOfRequest({ connection, actorIn }: Served, ctx?: ServerContext): AgentActor | undefined {
   const acted = ctx && connection.transport === 'stdio' ? actorIn?.(ctx) : undefined;
   return acted ?? actorOf(ctx?.http?.authInfo ?? connection.context.authInfo);

@@ -10,7 +10,10 @@ import type { Service } from './service.ts';
 export interface Handler {
   /** Whether a token or an `auth.ts` decides who may call. */
   readonly isGuarded: boolean;
-  /** A given actor was admitted by the server around this one, and does not pass the gate. */
+  /**
+   * Pass `actor` if the enclosing server has authenticated the caller. The token and `auth.ts` are then
+   * skipped.
+   */
   fetch(request: Request, actor?: AgentActor): Promise<Response>;
   /** Ends the open streams. The calls in flight are answered with an error, and aborted. */
   close(): Promise<void>;

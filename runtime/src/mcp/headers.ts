@@ -12,7 +12,8 @@ export function headerDeclarer(tools: readonly Tool[]): (server: McpServer, conn
       return;
     }
     declarers ??= new Map(tools.map((tool) => [tool.name, declaresHeaders(tool) ? [tool] : []]));
-    // The SDK has checked that this header names the tool of a call. If it is encoded, any tool may be meant.
+    // Register only the tool that `Mcp-Name` names: the SDK has checked it against the call. If the header is
+    // encoded, it matches no name here, so register them all.
     const headers = context.requestInfo?.headers;
     if ((headers?.get('mcp-method') ?? 'tools/call') === 'tools/call') {
       const called = declarers.get(headers?.get('mcp-name') ?? '') ?? [...declarers.values()].flat();

@@ -31,7 +31,8 @@ export async function unlessHidden(
     service.createServer({ transport: 'http', lasting: false, context, onceAvailable }),
   );
   const response = await handler.fetch(request, options);
-  // A stream begins before `when` has answered, if `when` logs.
+  // Read the whole body before looking at `isShown`. If `when` logs, the response begins before `when` has
+  // returned.
   const body = await response.arrayBuffer();
   return isShown ? complaint : new Response(body, response);
 }

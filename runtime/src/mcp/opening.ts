@@ -20,7 +20,10 @@ export interface Opening {
   readonly answered: readonly Message[];
 }
 
-/** A discovery does not fix the era: a client may still fall back to the handshake. */
+/**
+ * `discovered` does not settle the protocol revision: after a discovery, a client may still fall back to the
+ * handshake.
+ */
 type Phase = 'new' | 'discovered' | 'modern' | 'initializing' | 'initialized';
 
 interface Step {

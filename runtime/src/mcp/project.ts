@@ -1,4 +1,4 @@
-// Projects a document into MCP's three kinds of result.
+// Turns a document into MCP's three kinds of result: a tool's, a resource's and a prompt's.
 
 import type { AgentDocument, AgentNode } from '@agent-bundle/runtime';
 import {

@@ -1,5 +1,5 @@
-// What the gate and `oauth()` tell each other. It is kept by the request that `auth.ts` is given, so it also
-// passes through a function of the project's that wraps `oauth()`.
+// Data that the server's gate and `oauth()` pass to each other. It is keyed by the Request that `auth.ts`
+// gets, so it also works when the project wraps `oauth()` in a function of its own.
 
 export interface Protection {
   /** All the scopes that the server's routes name. */

@@ -84,7 +84,7 @@ export function lackOf(request: InputRequest, declared: ClientCapabilities): Lac
   }
   const mode = request.params.mode ?? 'form';
   const modes = declared.elicitation;
-  // A client that names no mode takes forms.
+  // A client that declares no mode of elicitation supports forms.
   if (modes && (modes[mode] || (mode === 'form' && !modes.url))) {
     return undefined;
   }

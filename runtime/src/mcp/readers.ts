@@ -16,14 +16,17 @@ export function dropsContent(client: string | undefined, meta: JsonObject | unde
   return key !== undefined && meta?.[key] !== undefined;
 }
 
-/** A listed `outputSchema` promises `structuredContent`, so those clients are listed none. */
+/** A listed `outputSchema` makes `structuredContent` required, so those hosts get the tools without one. */
 export function toolsFor(client: string | undefined, tools: Tool[]): Tool[] {
   return modelCallKey(client)
     ? tools.map((tool) => (tool.outputSchema ? { ...tool, outputSchema: undefined } : tool))
     : tools;
 }
 
-/** A tool's result with all of it in the content. A value that is all there is stays structured too. */
+/**
+ * Moves a tool's value from `structuredContent` into a text block. If the result is only a value, it keeps
+ * both.
+ */
 export function contentResult(whole: CallToolResult, value: unknown): CallToolResult {
   const { structuredContent, ...result } = whole;
   if (value === undefined) {

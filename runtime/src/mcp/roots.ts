@@ -6,7 +6,7 @@ import { platform } from '../platform/platform.ts';
 const patienceMs = 5000;
 const asked = new WeakMap<Server, Promise<string | undefined>>();
 
-/** Never rejects. Only the handshake era lets a server ask this outside a route's own questions. */
+/** Never rejects. Only the handshake revisions let a server ask for roots outside a route's own questions. */
 export function firstRoot(server: Server): Promise<string | undefined> {
   const root = asked.get(server) ?? ask(server);
   asked.set(server, root);

@@ -78,7 +78,7 @@ export class Round {
   /** Gives the answer if the client has sent a valid one. Otherwise it notes the question and rejects. */
   async ask({ key, request, read }: Question, declared: JsonObject): Promise<unknown> {
     const sent = answerIn(this.#ctx.mcpReq.inputResponses ?? {}, key);
-    // Kept before it is checked, as a sibling question may end the round in the meantime.
+    // Saved before it is checked, as another question of the same route may end the round during the check.
     this.#used.set(key, sent);
     const earlier = this.#state() && answerIn(await this.#earlierAnswers(), key);
     const response = earlier === undefined ? sent : earlier;
@@ -108,7 +108,7 @@ export class Round {
     this.#open.clear();
   }
 
-  /** The protocol has an error of its own for a route that did not go on without a capability. */
+  /** If the route failed because the client lacks a capability, throws the protocol's own error for that. */
   throwIfUnanswerable(document: AgentDocument): void {
     if (this.#lack && errorOf(document)?.code === 'client-unavailable') {
       const { requiredCapabilities, message } = this.#lack;

@@ -53,7 +53,7 @@ export function serviceOf(
     challenge: challengerOf(shared, resources),
     async createServer(connection) {
       const tasks = taskLoader && (await taskLoader.load(connection.transport));
-      // Its handlers are set on its low-level server.
+      // The handlers are set on the low-level `server` inside it, not with `registerTool`.
       const product = new McpServer(catalog.serverInfo, {
         requestState: { verify: codec.verify },
         openTelemetry: telemetryOf(artifact) !== undefined,
@@ -95,7 +95,8 @@ async function notify(server: Server, change: ServerEvent, wants: Subscriptions[
     case 'resources_list_changed':
       return server.sendResourceListChanged();
     case 'resource_updated': {
-      // With no wait where none is needed, so that it goes out before the result of the call that caused it.
+      // Do not await a plain `true`, so that the notification goes out before the result of the call that
+      // caused it.
       const wanted = wants(change.uri);
       return wanted === true || (await wanted) ? server.sendResourceUpdated({ uri: change.uri }) : undefined;
     }

@@ -16,7 +16,7 @@ import type { Subscriptions } from './changes.ts';
 
 export interface Connection {
   readonly transport: 'stdio' | 'http';
-  /** The server lives on between requests, so it is the one to pass changes to its client. */
+  /** The server object lasts between requests, so it must notify its client of changes itself. */
   readonly lasting: boolean;
   /** What the SDK tells a factory. */
   readonly context: McpRequestContext;
@@ -24,7 +24,10 @@ export interface Connection {
   readonly subscriptions?: Subscriptions;
   /** Added to the observations of each request. */
   readonly observed?: Observations;
-  /** Set when the headers have already failed their check, and only a tool's `when` is to be asked. */
+  /**
+   * Set when the request's headers have already failed their check. It throws once `when` has passed, so the
+   * tool never runs.
+   */
   readonly onceAvailable?: () => never;
 }
 

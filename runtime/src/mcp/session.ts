@@ -19,7 +19,7 @@ export class Session {
   readonly id: string;
   /** The actor that opened it, and the only one that may use it. */
   readonly owner: string | undefined;
-  /** Given where they are not its server's to keep. */
+  /** Set when the subscriptions are stored outside the server, for replicas to share. */
   readonly subscriptions?: Subscriptions;
   readonly transport = new WebStandardStreamableHTTPServerTransport({
     sessionIdGenerator: () => this.id,

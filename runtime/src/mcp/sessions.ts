@@ -77,7 +77,7 @@ export class Sessions {
     const owner = authInfo?.clientId;
     const known = this.#own(id, authInfo) as SharedSession | undefined;
     const finding = cluster.sessions.find(id, owner, known !== undefined);
-    // While the database is away, a copy goes on with what it knows.
+    // If the database is down, a replica that already has a copy of the session goes on with that copy.
     const record = await (known ? finding.catch(() => ({})) : finding);
     if (!record) {
       await known?.end();
@@ -136,7 +136,10 @@ export class Sessions {
     }
   }
 
-  /** With no session to spare, the limit gives way until calls end: nobody is locked out by another's calls. */
+  /**
+   * Closes idle sessions until there is room. If none can be closed, the limit is exceeded for a while, so
+   * that one caller's running calls cannot lock another out.
+   */
   #makeRoom(newcomer: Session['owner']): void {
     while (this.#open.size >= mostSessions) {
       const spare = spareSession([...this.#open.values()], newcomer);
@@ -158,7 +161,10 @@ function unavailable(error: unknown): Response {
   return errorResponse(503, -32603, 'The server cannot reach its sessions. Try again.');
 }
 
-/** The longest idle session of the actor that holds the most. Another's is taken only if it holds more. */
+/**
+ * The session to close: the one idle longest, of the actor with the most. It is another actor's only if that
+ * actor has more sessions than the newcomer.
+ */
 function spareSession(sessions: Session[], newcomer: Session['owner']): Session | undefined {
   const counts = new Map<Session['owner'], number>();
   for (const { owner } of sessions) {

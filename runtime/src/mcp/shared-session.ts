@@ -19,7 +19,10 @@ export class SharedSession extends Session {
   override readonly subscriptions: Subscriptions;
   readonly #cluster: Cluster;
   readonly #topic: string;
-  /** Starts the ids of this copy's questions. Each copy's server counts its own from 0. */
+  /**
+   * A prefix for the ids of this copy's questions. Each copy's server counts from 0, so the ids would
+   * collide.
+   */
   readonly #mark = `${platform.randomUUID()}:`;
   #logLevel: string | undefined;
 
@@ -44,7 +47,7 @@ export class SharedSession extends Session {
     });
   }
 
-  /** Brings this copy to where the client is. */
+  /** Replays the `initialize` and the log level that the client sent to other replicas. */
   async catchUp({ opening, logLevel }: SessionRecord, authInfo?: AuthInfo): Promise<void> {
     if (opening !== undefined && this.transport.sessionId === undefined) {
       await this.#replay(JSON.parse(opening), authInfo);

@@ -53,7 +53,10 @@ function isRefused(served: Served, ctx: ServerContext, tool: RouteContract): boo
   return served.connection.onceAvailable !== undefined || lacksScopes(callerOf(served, ctx), tool);
 }
 
-/** A page that the client shows for the tool reads `structuredContent`, so there it stays. */
+/**
+ * Whether the value must move into the content. Not if the client shows the tool's App, which reads
+ * `structuredContent`.
+ */
 function needsContent(served: Served, ctx: ServerContext, tool: RouteContract): boolean {
   if (!dropsContent(clientName(served, ctx), ctx.mcpReq._meta)) {
     return false;

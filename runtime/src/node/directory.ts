@@ -13,7 +13,7 @@ export function leavePlugin(artifact: Artifact): void {
     return;
   }
   try {
-    // A relative ROUTEC_STATE_DIR is resolved from here.
+    // Change to the home directory first, so that a relative ROUTEC_STATE_DIR is resolved from there.
     process.chdir(homedir());
     const { plugin } = environmentOf(artifact);
     if (plugin.state === 'available') {

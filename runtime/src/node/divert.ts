@@ -14,7 +14,8 @@ const stdoutPaths = new Set<unknown>(['/dev/stdout', '/dev/fd/1', '/proc/self/fd
 export function divertDescriptors(): void {
   const writers = ['write', 'writev', 'writeFile', 'appendFile'].flatMap((name) => [name, `${name}Sync`]);
   wrap(fs, writers, (args) => (args[0] === 1 || stdoutPaths.has(args[0]) ? args.with(0, 2) : args));
-  // A stream closes its descriptor when it ends, so it is given a spare one to close.
+  // A stream closes its descriptor when it ends. Descriptor 1 must stay open, so close a new one on /dev/null
+  // instead.
   wrap(fs, ['close', 'closeSync'], (args) =>
     args[0] === 1 ? args.with(0, fs.openSync(devNull, 'r')) : args,
   );

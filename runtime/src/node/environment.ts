@@ -27,11 +27,14 @@ export function environmentOf(artifact: Artifact, variables = process.env): Envi
   return environment;
 }
 
-/** Any host may start a server of any target. One host may run inside another, so the target's own comes first. */
+/**
+ * Reads the session and the workspace from the hosts' variables. It tries every host's, since any host may
+ * start any target. The target's own host comes first, since one host may run inside another.
+ */
 function launcherOf({ table }: Artifact, variables: NodeJS.ProcessEnv): Environment['launcher'] {
   let session: AgentIdentity['session'] | undefined;
   const own = factsOf(table.host);
-  // The session's variable shows that it was the host which started this process.
+  // Trust the working directory only if the session's variable shows that this host started the process.
   const isInWorkspace = own.startsInWorkspace && variables[own.sessionVariable ?? ''];
   let workspace = isInWorkspace ? currentWorkspace() : undefined;
   for (const { sessionVariable, workspaceVariable } of [own, ...Object.values(hosts)]) {

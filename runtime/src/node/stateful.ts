@@ -33,7 +33,7 @@ function workspaceName(scope: Scope): string {
   if (workspace.state === 'available') {
     return digestOfText(repositoryOf(workspace.value.root));
   }
-  // Under a host this is a trap: its hooks do have a workspace, and so another state.
+  // Warn under a host: its hooks do have a workspace, so they use a different state from this server's tools.
   if (table.host !== 'portable' && table.server && !hasWarned) {
     hasWarned = true;
     console.error(

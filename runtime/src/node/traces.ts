@@ -72,7 +72,8 @@ export const traces: Telemetry = {
       : inSpan(call.routeId, call.observed?.event ? {} : inherited(), () => noted(call, run));
   },
   continuing(headers, work) {
-    // An HTTP span of the server around this one has continued the headers already.
+    // If the enclosing server has an HTTP span, that span is already in the headers' trace, so it is the
+    // parent.
     const active = context.active();
     const parent = trace.getSpan(active) ? active : propagation.extract(active, Object.fromEntries(headers));
     return context.with(parent, work);

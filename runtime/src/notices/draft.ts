@@ -28,7 +28,7 @@ const largestContent = 64 * 1024;
 const largestBudget = 100;
 const defaultLifeMs = 7 * 24 * 60 * 60 * 1000;
 
-/** Each axis of a recipient, with the property that holds its string in the request's identity. */
+/** Each field of a recipient, with the property that holds its string in the request's identity. */
 const axes = new Map([
   ['host', 'name'],
   ['session', 'sessionId'],
@@ -62,7 +62,7 @@ export async function draftOf(input: AgentNoticeInput): Promise<Draft> {
   return {
     terms: { ...terms, expiresAt: expiry.toISOString() },
     content: exactJson(document, "A notice's content", code, largestContent),
-    // Without the expiry, which a retry works out from a later clock.
+    // The digest leaves out the expiry, because a retry would compute a later one and so conflict.
     digest: await digestOf([terms, document]),
   };
 }
@@ -92,7 +92,7 @@ function recipientOf(recipient: AgentNoticeInput['recipient']): AgentNoticeRecip
   return Object.fromEntries(stated.map(([axis, value]) => [axis, axisOf(axis, value)]));
 }
 
-/** An undefined axis is refused: leaving it out would widen the audience without a word. */
+/** An undefined field is refused. Ignoring it would silently send the notice to more recipients. */
 function axisOf(axis: string, value: unknown): unknown {
   const property = axes.get(axis);
   const given = property && typeof value === 'object' ? Object(value)[property] : value;

@@ -1,4 +1,5 @@
-// A request's notices. Opening them for an event is the admission.
+// A request's `notices`. Opening them for an event admits the notices that are due, which spends an attempt
+// of each.
 
 import type { AgentNoticeDelivery, AgentNoticesHandle } from '@agent-bundle/runtime';
 import type { Principal } from '../identity/identify.ts';
@@ -10,14 +11,17 @@ import * as ledger from './ledger.ts';
 /** Every notice, without its content. */
 const records: Needs = {};
 
-/** `invocation` is an event's idempotency key. Other requests have none, and admit nothing. */
+/**
+ * `invocation` is an event's idempotency key. Other requests have none, and no notice is delivered to them.
+ */
 export async function openNotices(
   store: Store,
   principal: Principal,
   invocation?: string,
 ): Promise<AgentNoticesHandle> {
   const deliveries = admit(store, principal, invocation);
-  // A store that cannot be used fails the route that reads its notices, and not a guard that has none.
+  // Hold a store's failure back until `read()` is called, so that it does not fail a guard which reads no
+  // notices.
   await deliveries.catch(() => {});
   const addressed: Needs = { contents: (reader) => ledger.addressedTo(reader, principal) };
   return Object.freeze({

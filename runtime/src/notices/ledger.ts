@@ -77,7 +77,7 @@ export function published(reader: Reader, principal: Principal): AgentPublishedN
   return reader.notices().flatMap((record) => (record.publisher === publisher ? current(record.notice) : []));
 }
 
-/** What an invocation would admit: never a notice that it has admitted before. */
+/** The notices to deliver to an event. A second delivery of the same event does not get them again. */
 export function admissible(reader: Reader, principal: Principal, invocation: string): NoticeRecord[] {
   return addressedTo(reader, principal).filter(
     ({ notice }) =>
@@ -147,7 +147,10 @@ function isFor(principal: Principal, { recipient }: AgentPublishedNotice): boole
   );
 }
 
-/** The narrowest thing known of a caller. A root's conversation is its session, so either names it. */
+/**
+ * The most specific id that is known for the caller. The main agent's conversation id is its session id, so
+ * both give the same publisher.
+ */
 function publisherOf({ conversation, session, workspace }: Principal): string {
   const agent = conversation ?? session;
   return agent === undefined ? `workspace:${workspace ?? ''}` : `agent:${agent}`;

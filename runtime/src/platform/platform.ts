@@ -12,7 +12,7 @@ export interface Platform {
   adviceFor?(thrown: unknown): string | undefined;
   /** Writes a line for the operator. */
   warn(line: string): void;
-  /** Hears of each fault, however it is reported, and of each throw that `mapError` takes. */
+  /** Called for each fault, however it is reported, and for each throw that `mapError` handles. */
   onFault?(routeId: string, description: string): void;
   variable(name: string): string | undefined;
 

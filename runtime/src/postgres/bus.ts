@@ -84,7 +84,8 @@ export class PostgresBus implements Bus {
     const database = this.#database;
     const { schema } = database;
     await ensureTables(database, storeTables);
-    // With the lock, positions are committed in order, so a reader never passes one that is still to come.
+    // The lock makes messages commit in order of position. Otherwise a reader could skip one that commits
+    // late.
     await database.locked('messages', async (query) => {
       await query(
         `WITH old AS (DELETE FROM ${schema}.messages WHERE sent < now() - interval '${keptMinutes} minutes'),
@@ -122,7 +123,10 @@ export class PostgresBus implements Bus {
     onTried();
   }
 
-  /** The database may have been away since the first subscription. */
+  /**
+   * The position of the last message before `time`. It is not simply the newest, as the database may have
+   * been down since the first subscription.
+   */
   async #positionAt(time: number): Promise<string> {
     const database = this.#database;
     await ensureTables(database, storeTables);

@@ -19,7 +19,8 @@ export function openCluster(artifact: Artifact): Cluster {
     store: (name, signal) => postgresStore(database, name, signal),
     async secret(name) {
       await ensureTables(database, storeTables);
-      // The update changes nothing. It makes the statement give the row that won.
+      // The update changes nothing. It makes RETURNING give the existing row if another replica inserted
+      // first.
       const [row] = await database.query<{ value: string }>(
         `INSERT INTO ${schema}.secrets VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING value`,
         [name, randomBytes(32).toString('base64url')],

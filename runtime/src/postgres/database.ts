@@ -42,7 +42,7 @@ export class Database {
   /** For a connection outside the pool. */
   readonly config: pg.ClientConfig;
   readonly pool: pg.Pool;
-  /** By a lock's name, the end of this process's last transaction that wants it. */
+  /** For each lock's name, a promise for the end of this process's last transaction that wants that lock. */
   readonly #turns = new Map<string, Promise<unknown>>();
   #wasReached = false;
 
@@ -88,7 +88,10 @@ export class Database {
     }, waiting);
   }
 
-  /** A transaction under a lock. Those of this process wait here, in order, and so leave the pool to others. */
+  /**
+   * A transaction under a lock. This process's transactions queue here first, so that they do not fill the
+   * pool while they wait.
+   */
   locked<T>(name: string, work: (query: Query) => Promise<T>, signal?: AbortSignal): Promise<T> {
     const began = performance.now();
     const earlier = this.#turns.get(name);

@@ -20,7 +20,9 @@ export function sessionRecords(database: Database, server: string): SessionRecor
     return database.query<Row>(text, values, waiting);
   };
   const ownerKey = (owner: string | undefined) => digestOfText(JSON.stringify(owner ?? null));
-  /** Every session of this process asks about one change in the same turn, and they share the answer. */
+  /**
+   * On a change, each of this process's sessions asks who has subscribed. They share one query, kept here.
+   */
   const asked = new Map<string, Promise<Set<string>>>();
 
   return {

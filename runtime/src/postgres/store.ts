@@ -48,7 +48,8 @@ export function postgresStore(database: Database, holder: string, signal?: Abort
   };
   return {
     async read(needs, work) {
-      // Records and their contents are two statements, which must see the same notices.
+      // Notices and their contents are read by two statements, which must see the same rows. So take the
+      // lock, as a write does.
       if (needs.state === undefined && needs.contents) {
         return write(needs, work);
       }

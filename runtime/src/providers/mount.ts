@@ -33,20 +33,26 @@ export async function runProviders(
       values[key] = Object.hasOwn(injected, key) ? injected[key] : await valueFor(provider);
     }
   } catch (error) {
-    // At once: a hook whose time is up is about to end its process.
+    // Dispose of the providers now, because a hook that has timed out is about to exit.
     await closeScope(scope);
     throw error;
   }
   scope.context.providers = Object.freeze(values);
 }
 
-/** A request that gives up stops waiting, and leaves the attempt to the others. */
+/**
+ * Waits for a process provider's value. A request that is aborted stops waiting, but the factory goes on for
+ * the others.
+ */
 function until(signal: AbortSignal, { id }: RouteContract, value: Promise<unknown>): Promise<unknown> {
   const lifetime = startLifetime(id, signal);
   return lifetime.race(value).finally(lifetime.end);
 }
 
-/** The handles are new objects, so that neither a cast nor a prototype leads to a member that writes. */
+/**
+ * A provider's context. Its `state` and `notices` are new objects with only the methods that read, so a cast
+ * cannot reach one that writes.
+ */
 function viewOf(scope: Scope): AgentProviderContext {
   const { state, notices } = scope.context;
   const handles = state &&

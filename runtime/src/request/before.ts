@@ -14,13 +14,16 @@ export async function loadModule(run: Run): Promise<void> {
   run.route = await loadRoute(run.artifact, run.call.routeId);
 }
 
-/** What is wrong with the input would tell the schema to a caller from whom `when` hides it. So that waits. */
+/**
+ * For a route with `when`, the check waits until `when` has passed. Its message would reveal the schema to a
+ * refused caller.
+ */
 export function checkInputEarly(run: Run): Promise<void> | undefined {
   return run.route.module.when || run.call.onceAvailable ? undefined : checkInput(run);
 }
 
 export function invocationOf({ call: { routeId, surface }, contract }: Run): AgentInvocation {
-  // A copy, for the same reason as the run is one.
+  // Copied so that V8 does not allocate it in the old generation: see `runPipeline` in invoke.ts.
   return Object.freeze(
     Object.assign({}, { id: platform.randomUUID(), routeId, kind: contract.kind, surface }),
   );

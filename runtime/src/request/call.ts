@@ -34,9 +34,12 @@ export interface Call {
   readonly observed?: Observations;
   readonly actor?: AgentActor;
   readonly client?: AgentClient;
-  /** Present where a question ends the call, which the client then makes again with the answer. */
+  /**
+   * Present on protocol 2026-07-28, where a question ends the call and the client calls again with the
+   * answer.
+   */
   readonly round?: { isWaiting(): boolean; abandon(): void };
-  /** For a question about the route, such as whether to show its help, that is no call of it. */
+  /** Set when this only asks about the route, such as whether to show its help, and does not call it. */
   readonly skipsMiddleware?: boolean;
   /** Called once `when` has let the caller in, before the input is checked. Its throw ends the call there. */
   onceAvailable?(): void;

@@ -14,7 +14,10 @@ import { describeFault, isRefusal, reportFault } from './fault.ts';
 import type { Run } from './run.ts';
 import { render } from './within.ts';
 
-/** The document that the route's `mapError` makes of a throw. It throws again what that does not take. */
+/**
+ * Gives a throw to the route's `mapError`, and makes a document of its answer. If there is none, it throws
+ * the error again.
+ */
 export async function mapError(run: Run, error: unknown): Promise<AgentDocument> {
   const { module } = run.route;
   run.thrown = error;
@@ -60,7 +63,8 @@ export function failedDocument(artifact: Artifact, call: Call, error: unknown): 
     reportFault(call, error);
   }
   const code = error instanceof RequestError ? error.code : 'route-failed';
-  // A mismatch names a part of the schema, and comes before `when` can be asked.
+  // The message of a mismatch names part of the schema. `when` has not run yet, so the caller may not be
+  // allowed to see it.
   const isWithheld = code === 'contract-mismatch' && artifact.entry.routes[call.routeId]?.when;
   return errorDocument(code, isWithheld ? `${call.routeId} does not match its contract.` : messageOf(error));
 }

@@ -1,4 +1,4 @@
-// Holds a call's input to the route's schema.
+// Checks a call's input against the route's schema.
 
 import { RequestError } from '../error/error.ts';
 import { describeIssues } from '../schema/issues.ts';

@@ -1,5 +1,5 @@
 // The one request pipeline. MCP, the CLI, scripts, hooks and tests differ only in how they fill in a Call and
-// project the document.
+// present the document.
 
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
@@ -23,7 +23,10 @@ import {
   prepareProps,
 } from './within.ts';
 
-/** Before there is a request. Input comes before the features, so bad input costs no provider and no notice. */
+/**
+ * The steps before `agent()` works. Input is checked before the request opens, so bad input runs no provider
+ * and spends no notice.
+ */
 const beforeRequest: readonly Step[] = [checkScopes, loadModule, checkInputEarly, openRequest];
 
 /** Where `agent()` works. */
@@ -75,9 +78,10 @@ async function runPipeline<Result>(
     call.signal,
     contract.config.timeoutMs ?? call.defaultTimeoutMs,
   );
-  // A route that ends before the event loop turns needs no watching.
+  // Start the timer and the abort listener a little later. A route that finishes at once then needs neither.
   platform.soon(lifetime.watch);
-  // A copy, as V8 would learn to put this literal in its old generation, and so keep each call's objects longer.
+  // Copied with Object.assign: V8 would learn to allocate a plain literal here in its old generation, which
+  // keeps each call's objects in memory longer.
   const run = Object.assign({}, { artifact, call, contract, lifetime }) as Run;
   try {
     return await work(run);

@@ -1,8 +1,8 @@
-// When a request has to stop: its caller cancels, or its deadline passes.
+// Decides when a request has to stop: when its caller cancels, or its deadline passes.
 
 import { RequestError } from '../error/error.ts';
 
-/** Node runs a longer timer at once. */
+/** The longest delay that a timer can have. Node fires a timer with a longer one at once. */
 const longestTimerMs = 2 ** 31 - 1;
 
 export interface Lifetime {

@@ -4,7 +4,10 @@ import type { AgentRequest } from '@agent-bundle/runtime';
 
 const requestKey = Symbol('request');
 
-/** One getter for all props: V8 keeps a getter of each call's own, and all that it holds, until a full collection. */
+/**
+ * All props share one getter. With a getter for each call, V8 would keep that call's objects until a full
+ * collection.
+ */
 const signal = {
   enumerable: true,
   get(this: { [requestKey]: () => AgentRequest }) {

@@ -19,7 +19,7 @@ export interface Run {
   route: Route;
   /** Set once the input has passed its check. */
   props?: object;
-  /** The one opening of the request, which middleware may begin before the route does. */
+  /** The request opens only once, whether middleware or the route needs it first. */
   opening?: Promise<void>;
   scope?: Scope;
   /** What `agent()` returns. It is made at the first call, and most routes never ask for it. */
@@ -29,7 +29,7 @@ export interface Run {
   document: AgentDocument;
   /** What `mapError` was offered. */
   thrown?: unknown;
-  /** `mapError` chose no message, so the document has that of the throw. */
+  /** `mapError` gave no message, so the document has the thrown error's own. */
   showsThrown?: boolean;
   /** The caller has its outcome, though a route that ignores its signal may still be running. */
   isOver?: boolean;

@@ -1,5 +1,5 @@
-// Where features plug into the pipeline. They fill in a request's scope before the route runs, and the scope
-// closes after it.
+// Where features plug into the pipeline. A request's scope (no relation to OAuth's scopes) holds its
+// identity, state and providers. Features fill it in before the route runs, and it closes afterwards.
 
 import type { AgentActor, AgentIdentity, AgentInvocation, AgentRequestScope } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
@@ -20,7 +20,7 @@ export interface Scope {
   readonly observed: Observations;
   readonly actor?: AgentActor;
   signal(): AbortSignal;
-  /** The first feature sets it, and later ones may know better. */
+  /** The first feature sets the caller, and later features may refine it. */
   caller: Caller;
   /** The rest of what `agent()` returns. It begins as the identity, and later features add to it. */
   context: { -readonly [Key in keyof AgentRequestScope]?: AgentRequestScope[Key] };

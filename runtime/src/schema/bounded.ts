@@ -83,7 +83,7 @@ function wrap(schema: unknown): void {
     if ((parent?.context === context && givesUp(parent)) || isTooLong(def, payload)) {
       return payload;
     }
-    // Only now, because a lazy schema may make new parts without end.
+    // Wrap the parts on first use, because a lazy schema can make new parts without end.
     if (!entered) {
       entered = true;
       partsOf(internals).forEach(wrap);
@@ -102,7 +102,10 @@ function wrap(schema: unknown): void {
   };
 }
 
-/** For zod's copy of `{"404": 1}`, V8 keeps a slot for each number below 404. A far index makes it a table. */
+/**
+ * Saves memory. For zod's copy of `{"404": 1}`, V8 keeps a slot for each number below 404. Setting a huge
+ * index makes V8 use a hash table instead.
+ */
 function compact(copy: unknown): void {
   const farIndex = 2 ** 31;
   // Keys that are numbers come first.

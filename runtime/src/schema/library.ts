@@ -47,7 +47,7 @@ const zod3: Library = {
   needs: ['zod-to-json-schema'],
   convert(schema, io, { 'zod-to-json-schema': converter }) {
     const override = (definition: { effect?: Loose }, _: unknown, seen?: { jsonSchema?: object }) => {
-      // The converter would describe what goes into a transform.
+      // A transform's output has no known schema. The converter would wrongly describe its input.
       if (io === 'output' && definition.effect?.type === 'transform') {
         return {};
       }

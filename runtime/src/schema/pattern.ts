@@ -6,7 +6,7 @@ export function regExpOf(pattern: string): RegExp {
   let regExp = compiled.get(pattern);
   if (!regExp) {
     regExp = compile(pattern);
-    // A schema that a route makes for one question to the user must not stay for ever.
+    // Bound the cache, since a route may make a new schema for each question to the user.
     if (compiled.size >= 1000) {
       compiled.clear();
     }

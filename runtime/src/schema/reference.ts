@@ -1,4 +1,4 @@
-// The one follower of `$ref`.
+// The only code that resolves a `$ref`.
 
 /** What a JSON Pointer, an anchor or an `$id` leads to within one schema, if anything. Nothing is ever fetched. */
 export function followReference(root: object, reference: string): unknown {

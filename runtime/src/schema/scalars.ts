@@ -79,7 +79,7 @@ function checkString({ minLength, maxLength, pattern }: Keywords, value: string,
   }
   if (maxLength !== undefined && codePoints(value) > maxLength) {
     problems.push(`expected at most ${maxLength} characters`);
-    // `maxLength` is how a schema bounds the time that its pattern takes.
+    // Skip the pattern for a text that is too long, so that `maxLength` bounds the time that a pattern takes.
     return;
   }
   if (pattern !== undefined && !regExpOf(pattern).test(value)) {

@@ -1,4 +1,4 @@
-// One face for the schemas of every library.
+// One interface over the schemas of every library.
 
 import { checkBounded } from './bounded.ts';
 import { type ForeignIssue, type Issue, plainIssues } from './issues.ts';

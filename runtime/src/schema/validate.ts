@@ -19,7 +19,7 @@ interface Run {
   patience: number;
 }
 
-/** What a reference leads to, with the outcomes that were costly to reach. */
+/** The schema that a `$ref` leads to, with a cache of the results that were costly to compute. */
 interface Target {
   readonly schema: Subschema;
   readonly outcomes: Map<unknown, Visit>;
@@ -34,7 +34,7 @@ interface Visit {
   readonly seen: Set<PropertyKey> | undefined;
 }
 
-/** An outcome that took more visits than this is kept. Keeping all would take more memory than the value. */
+/** A result is cached if it took more visits than this. Caching all would take more memory than the value. */
 const costly = 32;
 
 const tracking = new WeakMap<object, boolean>();

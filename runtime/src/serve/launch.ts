@@ -22,7 +22,7 @@ const lingerMs = 500;
 /** How long the artifact's own clean-up, such as a provider's `dispose`, may take. */
 const closeMs = 5000;
 
-/** `ready` readies the process for the project's code, once. `Startup.load` is called only after it. */
+/** `ready` sets the process up for the project's code, once. `Startup.load` is called only after it. */
 type Prepare = (artifact: Artifact, ready: () => Promise<void>) => Startup;
 
 export function launch(entry: Entry, prepare: Prepare): void {
@@ -68,12 +68,13 @@ async function serve(entry: Entry, prepare: Prepare): Promise<void> {
       const service = await load();
       await (await import('./http.ts')).serveHttp(artifact, service, http, stopped);
     } else {
-      // What the opening answers would have no span.
+      // With instrumentation, the SDK answers everything, because the quick answers from the table would have
+      // no span.
       const opening = entry.instrumentation ? undefined : startup.opening;
       await serveStdio({ name: entry.name, opening, load }, claimStdout(), stopped);
     }
   } finally {
-    // The flush comes last, and has as long again.
+    // Flushing the telemetry comes last, and gets a `closeMs` of its own.
     setTimeout(() => process.exit(), entry.instrumentation ? 2 * closeMs : closeMs).unref();
     await artifact.close();
   }

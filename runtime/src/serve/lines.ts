@@ -1,6 +1,6 @@
 // Splits stdin into messages. A line over the limit is dropped as it arrives, and the connection lives on.
 
-/** The official clients read no longer message either. */
+/** The same limit as the official clients have. */
 export const longestMessage = 10 * 1024 * 1024;
 
 const newline = 0x0a;

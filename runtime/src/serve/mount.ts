@@ -92,7 +92,10 @@ async function withBody(request: Request): Promise<Request | Response> {
     : new Request(url, { method, headers, signal, body: read.text });
 }
 
-/** Calls back when a response is complete. A quiet stream begins with a comment, as Node sends no headers before a byte. */
+/**
+ * Calls `ended` when a response is complete. A stream that may stay silent begins with an SSE comment, as
+ * Node sends no headers before the first byte.
+ */
 function followed(response: Response, isQuiet: boolean, ended: () => void): Response {
   if (!response.headers.get('content-type')?.startsWith('text/event-stream') || !response.body) {
     ended();

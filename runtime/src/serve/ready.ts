@@ -1,4 +1,4 @@
-// What a server does before any of the project's code loads. The opening does not wait for it.
+// What a server does before any of the project's code loads. The handshake and the lists do not wait for it.
 
 import type { Artifact } from '../artifact/artifact.ts';
 import { leavePlugin } from '../node/directory.ts';
@@ -11,7 +11,7 @@ export { describeFault } from '../request/fault.ts';
 export async function ready(artifact: Artifact, transport: 'stdio' | 'http'): Promise<void> {
   equip(artifact);
   if (transport === 'stdio') {
-    // The protocol stream and the plugin's directory are put out of a route's way.
+    // Keep routes from writing to the protocol stream, or into the plugin's directory.
     divertDescriptors();
     leavePlugin(artifact);
     sealPlugin(artifact);

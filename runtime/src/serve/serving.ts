@@ -1,4 +1,4 @@
-// What serving over HTTP comes to, whether the server listens by itself or is mounted: its traces, its log and its drain.
+// What an HTTP server needs whether it listens by itself or is mounted: its traces, its log and its drain.
 
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Artifact } from '../artifact/artifact.ts';

@@ -23,7 +23,10 @@ export interface SessionRecord {
 /** One server's sessions. An owner is an actor's id. */
 export interface SessionRecords {
   add(id: string, owner: string | undefined, opening: string): Promise<void>;
-  /** Counts as a use. For a session that `isKnown` here, it leaves out the opening and waits for no restart. */
+  /**
+   * Finds a session and marks it as used. If this replica already has it (`isKnown`), the record has no
+   * `opening`, and the query does not wait for a database that is restarting.
+   */
   find(id: string, owner: string | undefined, isKnown: boolean): Promise<SessionRecord | undefined>;
   setLogLevel(id: string, level: string): Promise<void>;
   /** Gives false if the session has `most` subscriptions already. */

@@ -37,7 +37,7 @@ export function readDefinition(exported: unknown, source: string): Definition {
   };
 }
 
-/** The state that a head holds, at the definition's version. With no head, it is the initial one. */
+/** The stored state, migrated to the definition's version. If nothing is stored, it is the initial state. */
 export function stateOf(definition: Definition, head: Head | undefined): unknown {
   const { id, version } = definition;
   if (!head) {
@@ -64,7 +64,10 @@ export function stateOf(definition: Definition, head: Head | undefined): unknown
   return JSON.parse(encodeState(definition, state, `The state migrated to version ${version}`));
 }
 
-/** zod drops the keys that it does not know, and the next write would make that final. */
+/**
+ * Throws if the schema dropped a stored key. zod drops keys that it does not know, and the next write would
+ * lose them for good.
+ */
 export function checkNothingDropped(definition: Definition, head: Head | undefined, state: unknown): void {
   const dropped = head?.version === definition.version && findDropped(JSON.parse(head.json), state);
   if (dropped) {

@@ -1,4 +1,4 @@
-// The rules of state, the same over every store.
+// The rules of state, which are the same for every store.
 
 import type { AgentDispatchOptions, AgentStateHandle } from '@agent-bundle/runtime';
 import { messageOf, RequestError } from '../error/error.ts';

@@ -57,8 +57,8 @@ export interface NoticeNeeds {
 }
 
 /**
- * Work is synchronous and sees no other's. It may run again, must throw before it writes, if at all, and does
- * not read what it has written.
+ * `work` runs as one transaction, and is synchronous. It may be run more than once. If it throws, it must do
+ * so before it writes, and it must not read what it has written.
  */
 export interface Store {
   read<T>(needs: Needs, work: (reader: Reader) => T): Promise<T>;

@@ -37,7 +37,8 @@ export async function runRoute(
   }
   screen?.(document);
   print(document, stdout, format);
-  // A fault's stack starts with the same message, unless middleware has reworded it.
+  // Print each error once. A fault's stack already starts with its message, unless middleware has reworded
+  // it.
   const isTold = (message: string) =>
     faults.some((fault) => !artifact.entry.routes[call.routeId]?.middleware || fault.includes(message));
   const errors = document.root.children.flatMap((node) =>

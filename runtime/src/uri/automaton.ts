@@ -76,7 +76,8 @@ function enter<Label>(threads: Threads<Label>, state: State<Label>, thread: Thre
   if (thread.cost >= (threads.get(state)?.cost ?? Infinity)) {
     return;
   }
-  // A cheaper thread does not inherit the rank of the one that it replaces.
+  // Delete first, so that the new thread goes to the end of the map's order, which is the order of
+  // preference.
   threads.delete(state);
   threads.set(state, thread);
   for (const { read, to, cost = 0, opens, closes } of state) {

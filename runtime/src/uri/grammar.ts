@@ -15,7 +15,7 @@ export interface Slot extends Variable {
 export type State = StateOf<Slot>;
 type Edge = EdgeOf<Slot>;
 
-/** The cost of each character that a value does not simply take. */
+/** The cost of each character that is unlikely to be part of a value. */
 type Costs = Record<string, number>;
 
 interface Context {
@@ -92,7 +92,8 @@ function values(expression: Expression, { lists, stops }: Context, next: State):
       Object.assign(between, { [separator]: unlikely, ',': separator === '.' ? unlikely : 0 });
     }
     const lead = index === 0 ? first : separator;
-    // With nothing to announce it, an empty value would make `books://{id}` fit `books://`.
+    // With no prefix such as `/` before it, a value cannot be empty. Otherwise `books://{id}` would fit
+    // `books://`.
     const shape = { costs, between, emptyCost: lead ? unlikely : never };
     const value = capture({ ...variable, expression }, shape, rest);
     const leftOut = { to: next, cost: omitted * (variables.length - index) };

@@ -63,7 +63,8 @@ function readValue({ exploded, expression }: Slot, texts: string[], isList: bool
   if ((!exploded && !isList) || (isList && texts.length === 1 && (whole === '' || isJsonList(whole)))) {
     return whole;
   }
-  // Commas part the items of any list, as the SDK's client writes them so. A dot may as well be part of an item.
+  // Commas separate the items of any list, since the SDK's client writes them so. A dot could also be part of
+  // an item, so it separates only in a declared list.
   const { separator } = expression;
   const splits = exploded && (separator === '/' || (separator === '.' && isList));
   const items = (splits ? raw.replaceAll(separator, ',') : raw).split(',').map(decodeURIComponent);

@@ -43,7 +43,10 @@ export function issuerOf({ issuer, jwksUri }: Settings): Issuer {
   };
 }
 
-/** Calls share one attempt, whether it works or fails, until a pause after its end. */
+/**
+ * Limits how often `attempt` runs. All calls get the same promise, whether it resolves or rejects, until
+ * `pauseMs` after it settles.
+ */
 function paced<Value>(attempt: () => Promise<Value>): () => Promise<Value> {
   let last: Promise<Value>;
   let until = 0;

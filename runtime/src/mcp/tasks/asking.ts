@@ -23,7 +23,8 @@ export function askThrough(attempt: Attempt, declared: JsonObject): Ask {
     if (lack) {
       throw new RequestError('client-unavailable', lack.message);
     }
-    // A task may use a key once. An answer that does not fit the schema is asked for again under the next.
+    // The protocol lets a task use each key only once. So a refused answer is asked for again under a new
+    // key.
     let refusal: string | undefined;
     for (let count = 1; ; count++) {
       const name = count === 1 ? key : `${key}-${count}`;
@@ -41,7 +42,7 @@ export function askThrough(attempt: Attempt, declared: JsonObject): Ask {
   };
 }
 
-/** Says what was wrong with the last answer, as a round does. */
+/** Adds to a question what was wrong with the last answer, as rounds.ts does for an ordinary call. */
 function withRefusal(request: InputRequest, refusal: string | undefined): InputRequest {
   const _meta = refusal && { 'routec/refused': refusal };
   return _meta ? ({ ...request, params: { ...request.params, _meta } } as InputRequest) : request;

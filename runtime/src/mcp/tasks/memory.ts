@@ -39,7 +39,7 @@ class MemoryStore extends InMemoryTaskStore implements Store {
     this.#holdings.set(params.principal, held);
     held.unfinished++;
     held.kept++;
-    // The order is not stored, so that the input is let go of when the run ends.
+    // The Order is not stored with the task, so that its input can be freed when the run ends.
     const task = await super.create(params);
     const expiresAt = Date.now() + (params.ttlMs ?? 0);
     this.#kept.set(task.taskId, { held, principal: params.principal, expiresAt });

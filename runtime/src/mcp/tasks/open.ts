@@ -42,7 +42,10 @@ export class TaskLoader {
     this.#host = host;
   }
 
-  /** A server on stdio is one user's own process, and no replica: it must not be given others' tasks. */
+  /**
+   * Only an HTTP server uses the database's tasks. One on stdio is a single user's process, and must not run
+   * other users' tasks.
+   */
   load(transport: Connection['transport']): Promise<Tasks> | undefined {
     if (!this.#tasks) {
       const { artifact } = this.#host;

@@ -11,7 +11,7 @@ export interface Asked {
 
 /** One run of a task writes through this. */
 export interface Attempt extends TaskHandle {
-  /** The answered questions of the runs before, by key. */
+  /** The questions that were answered in earlier runs of this task, by key. */
   readonly earlier?: Readonly<Record<string, Asked>>;
 }
 

@@ -34,7 +34,7 @@ export function tasksOn({ artifact }: TaskHost, store: Store): Tasks {
   };
 }
 
-/** Every task has a principal, as the SDK would show one with none to every actor. */
+/** Gives every task a principal, even with no actor. The SDK would let any actor see a task that has none. */
 function extensionOf(
   store: TaskStore,
   actorOf: (ctx: ServerContext) => AgentActor | undefined,
@@ -46,7 +46,10 @@ function extensionOf(
   return new TasksExtension(store, { principal });
 }
 
-/** Only a server can fit a result to its protocol, and a task has none while it runs. */
+/**
+ * Fits a stored result to the client's protocol when it is read. That needs a server, which a task lacks
+ * while it runs.
+ */
 function projecting(store: TaskStore, server: Server): TaskStore {
   return {
     create: (params) => store.create(params),

@@ -24,9 +24,12 @@ export interface Whereabouts {
   readonly lineage: AgentLineage | string;
 }
 
-/** A call that was denied gets no `tool/after`, so it has to lapse. A permission prompt may take a while. */
+/**
+ * How long an open call is remembered. A denied call gets no `tool/after` to close it, and a permission
+ * prompt may take a while.
+ */
 const callLastsMs = 30 * 60 * 1000;
-/** Also ends the walk when payloads claim a circle. */
+/** The deepest tree that is walked. It also ends the walk if payloads make the parents form a cycle. */
 const deepest = 64;
 
 export function answer(roster: Roster, question: Question): Whereabouts {

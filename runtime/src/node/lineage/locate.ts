@@ -26,7 +26,8 @@ export async function locate(scope: Scope): Promise<Caller> {
   if (!agent || 'sighting' in question) {
     return located;
   }
-  // The hook is newer than the server's environment: the session may have been cleared, and the agent moved.
+  // Prefer the hook's values to the server's environment, which is older. Since the server started, the
+  // session may have been cleared or the agent may have changed directory.
   return {
     ...located,
     host: available({ name: agent.host }, 'hook'),

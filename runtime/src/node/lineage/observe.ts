@@ -45,7 +45,7 @@ export function observe(roster: Roster, sighting: Sighting, canonical: Canonical
   roster.save(agent);
 }
 
-/** A stopped agent leaves the tree but keeps its place, since a hook may send it back to work. */
+/** A stopped agent is no longer listed, but its record is kept, since a hook may deny the stop. */
 function stop(roster: Roster, agent: Agent): void {
   roster.save(Object.assign(agent, { isLive: false, spawns: [], calls: [] }));
 }
@@ -82,7 +82,8 @@ function closeCall(roster: Roster, agent: Agent, canonical: CanonicalEvent): voi
   }
   const childId = childIn(canonical.payload.toolResponse?.value);
   const hasClaimed = roster.get(childId)?.parent === agent.conversation;
-  // Some hosts answer a spawn before the subagent starts. With no id in the answer, the spawn waits for it.
+  // On some hosts the spawning call returns before the subagent starts. If its result has no id, keep the
+  // spawn open for the subagent to claim.
   const isAwaited = !childId && lineageOf(agent.host).spawnReturnsEarly;
   if (!hasClaimed && !isAwaited) {
     agent.spawns = agent.spawns.filter((spawn) => spawn.id !== id);

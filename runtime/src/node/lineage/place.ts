@@ -50,7 +50,7 @@ export function place(roster: Roster, sighting: Sighting): Agent | undefined {
   });
 }
 
-/** A parent that has not been heard of is the root, since a subagent's start is always told. */
+/** An unknown parent must be the main agent, because every subagent's start is reported. */
 function placeByName(roster: Roster, sighting: Sighting, agent: string, parent: string): Agent {
   const { root } =
     roster.get(parent) ?? add(roster, sighting, { conversation: parent, root: parent, session: parent });
@@ -63,7 +63,10 @@ function placeByName(roster: Roster, sighting: Sighting, agent: string, parent: 
   });
 }
 
-/** The host names no parent. It is whoever has a spawn open, and the root when no subagent has. */
+/**
+ * Finds the parent on a host that does not name it: the agent whose spawning call is open, or else the main
+ * agent.
+ */
 function claimSpawn(roster: Roster, root: Agent, type: string | undefined): string | undefined {
   const fits = ({ at, name }: Agent['spawns'][number]) =>
     at > Date.now() - spawnLastsMs && (!name || !type || name === type);

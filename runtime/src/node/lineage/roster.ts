@@ -45,7 +45,7 @@ export class Roster {
   /** What each file holds. */
   readonly #saved = new Map<string, string>();
   #stamp?: bigint;
-  /** The mirror has missed a change, so it must not be read back. */
+  /** A write to the files has failed, so they are out of date and must not be read back. */
   #isBehind = false;
 
   constructor(directory: string | undefined) {

@@ -32,7 +32,10 @@ export function isPrivate(directory: string): boolean {
   return found?.isDirectory() === true && found.uid === process.getuid?.() && (found.mode & 0o077) === 0;
 }
 
-/** FNV-1a. It only spreads names, as the identity decides, and node:crypto is slow to load. */
+/**
+ * FNV-1a, because node:crypto is slow to load. A collision is harmless, as each message carries the full
+ * identity.
+ */
 function shortHash(text: string): string {
   let hash = 0x811c9dc5;
   for (const byte of Buffer.from(text)) {

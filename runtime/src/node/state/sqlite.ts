@@ -113,7 +113,7 @@ function connect(file: string, mode: Mode): Connection | undefined {
   }
   const database = new DatabaseSync(file);
   try {
-    // The short wait lets readers finish while a writer holds its place.
+    // The short `busy_timeout` gives readers time to finish while a writer holds its pending lock.
     database.exec('PRAGMA busy_timeout = 5; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON');
   } catch (error) {
     database.close();

@@ -47,10 +47,13 @@ export class StoredAttempt implements Attempt {
     this.#question?.reject(this.signal.reason);
   }
 
-  /** Takes in the task's row as it now is, or that it has none. */
+  /**
+   * Reacts to the task's current row, which is undefined if it was deleted. It aborts the run, or hands it
+   * its answers.
+   */
   see(row: Standing | undefined): void {
     if (row?.attempt !== this.number || (row.status !== 'working' && row.status !== 'input_required')) {
-      // Its own ending is no reason to abort.
+      // Do not abort if this attempt is itself ending the task.
       if (!this.#isEnding) {
         this.abort();
       }
@@ -81,7 +84,7 @@ export class StoredAttempt implements Attempt {
     const answered = new Promise<InputResponses>((resolve, reject) => {
       this.#question = { keys: Object.keys(requests), resolve, reject };
     });
-    // Sent twice, it must not undo an answer that came in between.
+    // The condition on `asked` keeps a repeat of this statement from erasing an answer that came in between.
     const set = `asked = $1, status = 'input_required', updated = now()`;
     const written = this.#write(set, [after, before], this.signal, 'AND asked = $2').then(this.#onWaiting);
     return (await Promise.all([answered, written]))[0];

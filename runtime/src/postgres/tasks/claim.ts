@@ -16,7 +16,7 @@ export interface Delivery {
   /** Rises with each delivery. */
   readonly attempt: number;
   readonly isIdempotent: boolean;
-  /** How long the task may now go without an outcome. */
+  /** How long the task may go without an outcome from now, before it is failed. */
   readonly patienceMs: number;
 }
 
@@ -39,7 +39,7 @@ export function claim(database: Database, delivery: Delivery, signal: AbortSigna
         await query(`UPDATE ${table} SET ${setEnding} WHERE id = $4`, [...failed(reason), taskId]);
         return undefined;
       }
-      // The new run puts the open questions again if it still has them.
+      // Drop the unanswered questions. The new run asks them again if it needs to.
       const answered = [...askedIn(row)].filter(([, { response }]) => response !== undefined);
       const [claimed] = await query<Row>(
         `UPDATE ${table} SET attempt = $2, running = true, idempotent = $3, losses = $4, asked = $5,
@@ -54,7 +54,7 @@ export function claim(database: Database, delivery: Delivery, signal: AbortSigna
 }
 
 function obstacleTo(row: Row, losses: number, isIdempotent: boolean): string | undefined {
-  // In a rolling upgrade, the code that ran and the code that would run must both allow it.
+  // During a rolling upgrade the two runs may have different code. Both must say that the tool is idempotent.
   if (row.attempt >= 0 && !(row.idempotent && isIdempotent)) {
     return notRepeated('stopped responding');
   }

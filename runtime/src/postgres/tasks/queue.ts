@@ -21,7 +21,10 @@ export class Queue {
   readonly #boss: PgBoss;
   readonly #routeIds: readonly string[];
   readonly #consumer: Consumer;
-  /** A worker of pg-boss holds one job at a time, so each tool keeps one more than it has jobs. */
+  /**
+   * A spare worker for each tool. A worker of pg-boss runs one job at a time, so each tool needs one more
+   * than it has jobs.
+   */
   readonly #idle = new Map<string, Promise<string>>();
   #isTaking = true;
 

@@ -73,7 +73,10 @@ export class Replica {
     this.#queue.wake(routeId);
   }
 
-  /** Has whoever runs a task read its row. If the message is lost, the next round does. */
+  /**
+   * Tells the replica that runs a task to read its row again. If the message is lost, the next periodic check
+   * does that.
+   */
   tell(taskId: string): void {
     this.#hear(taskId);
     this.#bus?.publish('task', taskId).catch(this.#report);
@@ -126,7 +129,10 @@ export class Replica {
     }
   }
 
-  /** It changes nothing in a task that had ended. */
+  /**
+   * At shutdown, releases an idempotent task to another replica and fails any other. A task that has ended is
+   * unchanged.
+   */
   async #giveBack(attempt: StoredAttempt, isIdempotent: boolean): Promise<void> {
     const soon = AbortSignal.timeout(lastWordsMs);
     if (!isIdempotent) {
@@ -174,7 +180,8 @@ export class Replica {
         await this.#follow([...this.#attempts]);
         reachedAt ??= performance.now();
         this.#hasWarned = false;
-        // While the database was away no heartbeat could arrive. The living get time to send one.
+        // No heartbeat could arrive while the database was down. Give live replicas time to send one before
+        // looking for dead ones.
         if (performance.now() - reachedAt > 2 * heartbeatSeconds * 1000) {
           await this.#queue.supervise();
         }

@@ -1,4 +1,5 @@
-// A task's row is all the truth about it. The queue only says who is to run it, and when that one has gone.
+// A task's row is the only record of its state. The queue only decides which replica runs it, and notices
+// when that replica is gone.
 
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { DetailedTask, TaskStatus } from '@modelcontextprotocol/server/ext/tasks';
@@ -34,9 +35,9 @@ export interface Row {
   attempt: number;
   /** That attempt has not given the task back. */
   running: boolean;
-  /** What the tool's code said when it was last run. */
+  /** The tool's `idempotentHint`, in the build that last ran the task. */
   idempotent: boolean;
-  /** How many attempts ended without a word. */
+  /** How many attempts were lost because their replica stopped responding. */
   losses: number;
   /** The Order, until the task ends. */
   call: string | null;

@@ -19,7 +19,9 @@ export interface Answering {
   readonly source: string;
   /** What `next()` gave, if it has. */
   readonly inner?: Outcome;
-  /** Not the request's own signal: middleware may render the time-out. */
+  /**
+   * Used in place of the request's own signal, so that middleware can still render a result after a time-out.
+   */
   readonly givenUp: AbortController;
 }
 
@@ -33,7 +35,7 @@ export async function documentFor(answering: Answering, returned: unknown): Prom
   if (!run.contract.outputSchema || document.status === 'error' || isWaiting(run, document)) {
     return document;
   }
-  // A value that has passed is not checked again, as the schema's transforms would run twice.
+  // The route's own value is not checked again, as the schema's transforms would run twice.
   const passed = inner?.document.status === 'success' ? inner.document.value : undefined;
   if (passed !== undefined && toJson(passed) === toJson(document.value)) {
     return document;

@@ -32,7 +32,7 @@ export const runMiddleware: RunMiddleware = async (run, ids, route) => {
     // Some middleware answered without waiting for its `next`.
     run.lifetime.cancel();
   }
-  // No answer of middleware's own, as from a cache, goes to a caller without the route's scopes.
+  // A caller who lacks the route's scopes is refused even if middleware answered by itself, as from a cache.
   const isWithheld = document.status === 'success' && lacksScopes(run.call, run.contract);
   return isWithheld ? failed(run, scopeRefusal(run.contract)).document : document;
 };

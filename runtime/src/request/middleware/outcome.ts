@@ -24,7 +24,10 @@ export function failed({ artifact, call }: Run, error: unknown): Outcome {
   return { document: failedDocument(artifact, call, error), cause, fault: !isRefusal(error) };
 }
 
-/** For a failure of middleware. It may lie outside the one that masks errors, so over HTTP it tells no cause. */
+/**
+ * The outcome when middleware itself fails. No outer middleware may exist to mask the error, so an HTTP
+ * caller is not told the cause.
+ */
 export function failedItself(run: Run, error: unknown): Outcome {
   const outcome = failed(run, error);
   const isTimeout = error instanceof RequestError && error.code === 'timeout';
@@ -35,7 +38,10 @@ export function failedItself(run: Run, error: unknown): Outcome {
   return { ...outcome, document: errorDocument(code, "Middleware failed. The server's log has the cause.") };
 }
 
-/** A failure keeps its cause however middleware words it, and is a fault until its message changes. */
+/**
+ * The outcome when middleware replaces the result. A failure keeps its cause, and counts as a fault until its
+ * message changes.
+ */
 export function replaced(inner: Outcome | undefined, document: AgentDocument): Outcome {
   const [was, now] = [inner && errorOf(inner.document), errorOf(document)];
   return was && now
@@ -69,7 +75,7 @@ export function resultOf(run: Run, outcome: Outcome): MiddlewareResult {
 function errorFor({ document, cause, fault = false }: Outcome): MiddlewareError {
   const { code = '', message = '' } = errorOf(document) ?? {};
   const error = new RequestError(code, message, cause === undefined ? undefined : { cause });
-  // Its own frames are the runtime's.
+  // Drop the stack's frames, which are all in the runtime.
   return Object.assign(error, { fault, stack: `Error: ${message}` });
 }
 
