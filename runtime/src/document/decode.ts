@@ -139,6 +139,9 @@ function walkElement({ type, props }: Element, depth: number, walk: Walk): Piece
     return children;
   }
   Promise.resolve(children).catch(() => {});
+  if (typeof type !== 'string') {
+    throw new RequestError('invalid-result', 'The result is JSX, but the compiler saw none in its source.');
+  }
   throw new RequestError('invalid-result', `<${type}> cannot be part of a result. Use the Agent components.`);
 }
 

@@ -2,6 +2,7 @@
 
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { Precondition, ToolRouteProps, UnavailableReason, When } from 'agent-bundle';
+import { decode } from '../document/decode.ts';
 import { documentOf, plainDocument } from '../document/document.ts';
 import { isJsx } from '../document/element.ts';
 import { isMarked, unmark } from '../document/marked.ts';
@@ -76,13 +77,11 @@ export async function render(
   { artifact: { entry }, request }: Run,
   element: unknown,
 ): Promise<AgentDocument> {
-  if (!entry.render) {
-    throw new RequestError(
-      'invalid-result',
-      'The route returned JSX, but the compiler saw none in its source.',
-    );
-  }
   const { signal, progress } = request();
+  if (!entry.render) {
+    // With no JSX in the entry, these are calls such as `Agent.Error({…})`, which need no React.
+    return decode(element, progress.report);
+  }
   return (await entry.render()).render(element, { signal, progress: progress.report });
 }
 
