@@ -1,11 +1,12 @@
 // OAuth for a server's `auth.ts`. It needs the package jose.
 
 declare module 'agent-bundle/oauth' {
+  /** These may come from `process.env`. If `issuer` or `audience` is undefined, the server does not start. */
   export interface OAuthOptions {
     /** The authorization server, exactly as its tokens name it in `iss`. */
-    readonly issuer: string;
+    readonly issuer: string | undefined;
     /** What a token's `aud` must hold: the server's public URL, such as `https://mcp.example.com/mcp`. */
-    readonly audience: string;
+    readonly audience: string | undefined;
     /** The server's public URL, for an issuer whose `audience` is something else. */
     readonly resource?: string;
     /** What a client asks for when it first logs in. By default, all that the server's routes name. */

@@ -3,6 +3,8 @@
 import type { OAuthOptions } from 'agent-bundle/oauth';
 
 export interface Settings extends Omit<OAuthOptions, 'resource'> {
+  readonly issuer: string;
+  readonly audience: string;
   readonly resource: URL;
 }
 
