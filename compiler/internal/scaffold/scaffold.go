@@ -21,12 +21,39 @@ import (
 
 // The files end in .tmpl so that Gazelle and the linters do not take them for a project.
 //
-//go:embed all:project all:bazel
+//go:embed all:common all:basic all:service all:bazel
 var templates embed.FS
+
+// Template is a kind of project to start.
+type Template struct {
+	// Name is also the folder of its files.
+	Name string
+	// SampleCall is the arguments of a `routec call` that works in a new project.
+	SampleCall string
+}
+
+// Templates lists every template, the default first.
+var Templates = []Template{
+	{Name: "basic", SampleCall: `main/count '{"text": "one two three"}'`},
+	{Name: "service", SampleCall: `main/notes_add '{"text": "Buy tea."}'`},
+}
+
+// FindTemplate gives the template of that name.
+func FindTemplate(name string) (Template, error) {
+	var names []string
+	for _, known := range Templates {
+		if known.Name == name {
+			return known, nil
+		}
+		names = append(names, known.Name)
+	}
+	return Template{}, fmt.Errorf("there is no template %q: choose %s", name, strings.Join(names, " or "))
+}
 
 // Project is what differs between new projects.
 type Project struct {
-	Name string
+	Name     string
+	Template Template
 	// Bazel, if set, adds a Bazel module that takes routec from there.
 	Bazel *Source
 }
@@ -58,9 +85,10 @@ func NameFor(dir string) string {
 // Files gives the project's files.
 func (p Project) Files() (output.Tree, error) {
 	files := output.Tree{}
+	wanted := map[string]bool{"common": true, p.Template.Name: true, "bazel": p.Bazel != nil}
 	err := fs.WalkDir(templates, ".", func(name string, entry fs.DirEntry, err error) error {
 		part, inPart, _ := strings.Cut(name, "/")
-		if err != nil || entry.IsDir() || part == "bazel" && p.Bazel == nil {
+		if err != nil || entry.IsDir() || !wanted[part] {
 			return err
 		}
 		parsed, err := template.New(entry.Name()).Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(templates, name)

@@ -22,7 +22,7 @@ func TestNameFor(t *testing.T) {
 }
 
 func TestNewProjectsGetTheTestedVersions(t *testing.T) {
-	files, err := Project{Name: "p", Bazel: &Source{Dir: "d"}}.Files()
+	files, err := Project{Name: "p", Template: Templates[0], Bazel: &Source{Dir: "d"}}.Files()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,6 +47,31 @@ func TestNewProjectsGetTheTestedVersions(t *testing.T) {
 		isVersion := strings.Contains(line, "version = ") || line[0] >= '0' && line[0] <= '9'
 		if isVersion && !strings.Contains(string(own("MODULE.bazel"))+string(own(".bazelversion")), line) {
 			t.Errorf("the repository does not use %s", line)
+		}
+	}
+}
+
+// The service template is examples/orders with other tools. To change what they share, change the example and copy it.
+func TestServiceIsTheExample(t *testing.T) {
+	service, err := FindTemplate("service")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := Project{Name: "orders", Template: service}.Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	asExample := strings.NewReplacer(
+		"/main/", "/shop/", `"0.1.0"`, `"1.0.0"`, "notes:", "orders:",
+		"'Keeps notes.'", `"Places, finds and exports a shop's orders."`,
+	)
+	for name, file := range files {
+		if strings.Contains(name, "notes") || name == "src/db/schema.ts" || name == ".gitignore" {
+			continue
+		}
+		want, err := os.ReadFile(filepath.Join(fixture.Root(), "examples/orders", asExample.Replace(name)))
+		if err != nil || asExample.Replace(string(file.Data)) != string(want) {
+			t.Errorf("the template's %s differs from the example's (%v)", name, err)
 		}
 	}
 }

@@ -8,7 +8,6 @@ import type { OAuthClientProvider } from '@modelcontextprotocol/client';
 import { exportJWK, generateKeyPair, type JWK } from 'jose';
 import Provider from 'oidc-provider';
 
-const scopes = ['orders:read', 'orders:write'];
 const redirectUrl = 'http://127.0.0.1/callback';
 
 export async function newKey(): Promise<JWK> {
@@ -16,7 +15,7 @@ export async function newKey(): Promise<JWK> {
   return { ...(await exportJWK(privateKey)), kid: randomUUID(), alg: 'ES256' };
 }
 
-export async function startIssuer() {
+export async function startIssuer(scopes = ['orders:read', 'orders:write']) {
   let handle: ReturnType<typeof handlerOf>;
   const server = createServer((request, response) => {
     issuer.paths.push(request.url as string);
@@ -33,7 +32,7 @@ export async function startIssuer() {
     /** The first key signs. */
     setKeys(...keys: JWK[]) {
       issuer.keys = keys;
-      handle = handlerOf(issuer.url, keys, () => issuer.lifetime);
+      handle = handlerOf(issuer.url, keys, scopes, () => issuer.lifetime);
     },
     /** A token for a service, by the client credentials grant. */
     async tokenFor(resource: string, scope = 'orders:read'): Promise<string> {
@@ -54,7 +53,7 @@ export async function startIssuer() {
   return issuer;
 }
 
-function handlerOf(url: string, keys: JWK[], lifetime: () => number) {
+function handlerOf(url: string, keys: JWK[], scopes: string[], lifetime: () => number) {
   const provider = new Provider(url, {
     jwks: { keys },
     scopes,
