@@ -86,7 +86,8 @@ func (c coverage) byPlain(signature []byte) bool {
 	return slices.ContainsFunc(c.contents, func(content []byte) bool { return c.signed(content, signature) })
 }
 
-// byStatement takes no other predicate: a scan's report about a package is no release of it.
+// byStatement accepts only the predicates that mean "signed". An attestation such as a scan's report does not count as
+// a signature.
 func (c coverage) byStatement(payload []byte) error {
 	if slices.ContainsFunc(c.contents, func(content []byte) bool { return bytes.Equal(content, payload) }) {
 		return nil

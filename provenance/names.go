@@ -29,7 +29,8 @@ func (s *Statement) Files() (statement, envelope string) {
 	return FilesIn(func(string) bool { return taken && s.Scope != Build })
 }
 
-// Takes reports whether a file leaves no room for one of the names at the top, on any file system.
+// Takes reports whether a file, or its top folder, would collide with one of the names, even on a file system that
+// ignores case.
 func Takes(file string, names ...string) bool {
 	top, _, _ := strings.Cut(file, "/")
 	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(top, name) })

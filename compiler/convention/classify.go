@@ -108,7 +108,8 @@ func (c candidate) single(server, file string) (Route, diag.List) {
 	return spec.Route(server, ""), nil
 }
 
-// misspeltFile warns of +Middleware.ts, and of a marked file in the wrong folder. Either would silently do nothing.
+// misspeltFile warns of a near miss such as +Middleware.ts, and of a + file in the wrong folder. Either would silently
+// do nothing.
 func (c candidate) misspeltFile(name string) diag.List {
 	if !strings.HasPrefix(name, markedPrefix) {
 		return nil

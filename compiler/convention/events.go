@@ -10,7 +10,7 @@ type EventType struct {
 	When string
 	// Decisions are what a route may decide on most hosts.
 	Decisions []string
-	// Rare decisions work on a host or two, so their lack degrades only a route that lists them.
+	// Rare decisions work on only a host or two. A host that lacks one degrades only a route that lists it.
 	Rare []string
 	// OfTool events concern one tool call, and take `tools`.
 	OfTool bool
@@ -18,8 +18,8 @@ type EventType struct {
 	OfFiles bool
 	// Rewrites says that a route may give `updatedInput`.
 	Rewrites bool
-	// DenialSteers says that a denial does more than refuse. It replaces a tool's result, keeps the agent
-	// working on its reason, or keeps stricter settings out. So to gain one is no restriction.
+	// DenialSteers says that a denial does more than refuse. It replaces a tool's result, keeps the agent working on
+	// its reason, or keeps stricter settings out. So gaining such a denial is not narrowing.
 	DenialSteers bool
 	// Lineage events have a hook when the root config has `lineage: true`, with or without a route.
 	Lineage bool

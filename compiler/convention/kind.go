@@ -86,7 +86,7 @@ type Spec struct {
 	NoInput bool
 	// Browser routes run in a page. Their server only lists them.
 	Browser bool
-	// Ambient routes serve the other routes of each entry, and are no reason to have an entry.
+	// Ambient routes, such as providers, serve the other routes of an entry. No entry is made for them alone.
 	Ambient bool
 	// Custom routes replace a generated entry.
 	Custom bool
@@ -159,7 +159,7 @@ func findSpec(wanted func(*Spec) bool) *Spec {
 	return nil
 }
 
-// Route is the identity of one of the kind's routes. name is of no account for a kind with a File.
+// Route is the identity of one of the kind's routes. name is ignored for a kind with a File.
 func (s *Spec) Route(server, name string) Route {
 	switch {
 	case s.File == "":

@@ -12,7 +12,8 @@ const (
 )
 
 func init() {
-	// A default would change the contracts of projects that already pin every route.
+	// `routes.defaults.pin` does not apply here. It would change the contracts of projects that already pin every
+	// route.
 	pin := pinKey
 	pin.NoDefault = true
 	declareKind(Spec{

@@ -71,7 +71,8 @@ func (c candidate) middleware() (Route, diag.List) {
 	return middlewareRoute(path.Join(folders...)), nil
 }
 
-// leftOutMiddleware warns of a check that `routes.include` turns off, as a glob for routes easily does.
+// leftOutMiddleware warns of middleware that `routes.include` leaves out, as a glob that was written for routes easily
+// does.
 func (c candidate) leftOutMiddleware() diag.List {
 	if !c.isMiddleware() || !(Layout{Exclude: c.layout.Exclude}).selects(c.file, path.Join(c.segments...)) {
 		return nil

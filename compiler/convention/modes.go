@@ -21,7 +21,8 @@ type Server struct {
 	Mode Mode   `json:"mode"`
 }
 
-// rivals holds what could implement one server or the CLI. Only one side may.
+// rivals holds the two possible implementations of one server or the CLI: its routes, and a custom entry. Only one may
+// be used.
 type rivals struct {
 	routes, entry, auth []Route
 }

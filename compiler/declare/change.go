@@ -41,7 +41,7 @@ const (
 	// RuleProviders is a RuleSelection, and RuleTimeLimit is neutral, except where a guard relies on a provider.
 	RuleProviders
 	RuleTimeLimit
-	// RuleTargets is for `targets`, which the contract compares by the hosts that it comes to.
+	// RuleTargets is for `targets`. The contract compares the hosts that the route ends up on, and not the key itself.
 	RuleTargets
 )
 

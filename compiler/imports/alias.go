@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// errNoAlias says that the tsconfig.json has nothing to say about a specifier.
+// errNoAlias says that the tsconfig.json has no alias for a specifier.
 var errNoAlias = fmt.Errorf("no alias: %w", fs.ErrNotExist)
 
 // alias resolves a bare specifier through paths and baseUrl.

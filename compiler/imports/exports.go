@@ -119,7 +119,8 @@ func bestPattern(table *object, name string) (pattern, star string, ok bool) {
 	return pattern, star, longest >= 0 || exact
 }
 
-// choose follows conditions to a target. A null one is decided, and empty. Only imports may lead to a package.
+// choose follows conditions to a target. A null target gives "" with decided set. toPackage says that the target may be
+// a package, which only `imports` allows.
 func (s *search) choose(value any, custom []string, toPackage bool) (target string, decided bool) {
 	switch value := value.(type) {
 	case string:

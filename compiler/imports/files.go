@@ -115,7 +115,7 @@ func (r *Resolver) readText(name string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Users can save their own files again; a package's must load as in Node.
+	// The user's own files must be valid UTF-8, as the user can fix them. A package's must load as they do in Node.
 	unmarked := encoding.UTF8Validator
 	if r.packageDir(name) != "" {
 		unmarked = transform.Nop

@@ -51,7 +51,8 @@ func (s *search) bare(dir string, scope *manifest, specifier string) (Resolution
 	return found, err
 }
 
-// anywhere looks as require() does, which goes on past a package that lacks the file, and takes a lone file for a package.
+// anywhere searches as require() does: it goes on past a package that lacks the file, and accepts a lone file in
+// node_modules as a package.
 func (s *search) anywhere(dir, name, subpath string) (Resolution, error) {
 	for at := range ancestors(dir) {
 		modules := path.Join(at, "node_modules")

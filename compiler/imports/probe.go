@@ -66,8 +66,8 @@ func (s *search) asFile(name string) (string, error) {
 	if s.asNode && s.packageDir(name+"/.") != "" {
 		return s.firstFile(name, "", ".js", ".json", ".node")
 	}
-	// A script called build must not shadow build.ts, so a name with no
-	// extension is tried as it stands last.
+	// A script called build must not hide build.ts, so a name with no extension is tried as it is only after the
+	// extensions.
 	if path.Ext(name) != "" {
 		if file, err := s.asExact(name); file != "" || err != nil {
 			return file, err
@@ -139,7 +139,7 @@ func (s *search) mainFile(m *manifest) (string, error) {
 		if file == "" && err == nil {
 			file, err = s.sourceOf(m, name)
 		}
-		// Node goes on from main to the index.
+		// If main names no file, Node tries the index next, and no other field.
 		if file != "" || err != nil || s.asNode && s.packageDir(name) != "" {
 			return file, err
 		}

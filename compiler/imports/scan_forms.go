@@ -156,7 +156,7 @@ func (s *scanner) call(keyword int, kind Kind, typeOnly bool) {
 		case "catch":
 			imp.Optional = true
 		default:
-			// A promise has no other member, so this is import('…').Type.
+			// The only members of a promise are then, catch and finally. So this is a type: import('…').Type.
 			imp.TypeOnly = s.typescript
 		}
 	}

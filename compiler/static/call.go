@@ -47,7 +47,8 @@ func (e *evaluator) call(n *ast.CallExpression, at, whole place) (value *term, c
 	return e.dynamic(at, "this calls a function"), false
 }
 
-// callee drops the reasons why a function is not known, which often lie deep in a package. The call is to blame.
+// callee evaluates what is being called. If that is not static, it drops the reasons, which often lie deep in a
+// package, so that the error points at the call.
 func (e *evaluator) callee(n *ast.CallExpression, at place) (value *term, cut bool) {
 	before := len(e.problems)
 	value, cut = e.chain(at.module, n.Callee, at)

@@ -111,7 +111,7 @@ func normalize(_ units, c *methodCall) any {
 	return form.String(c.receiver)
 }
 
-// methodCall reads the arguments of one call. Once it has failed, its result is of no account.
+// methodCall reads the arguments of one call. Once it has failed, its result must be ignored.
 type methodCall struct {
 	e         *evaluator
 	at        place
@@ -164,7 +164,7 @@ func (c *methodCall) textOr(i int, absent string) units {
 	return c.text(i)
 }
 
-// affords charges for text before it is made.
+// affords counts text against the limit before the text is made.
 func (c *methodCall) affords(length int) bool {
 	c.failed = c.failed || !c.e.spendText(c.at, length)
 	return !c.failed

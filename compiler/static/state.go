@@ -63,7 +63,7 @@ func (s *Source) CheckState() diag.List {
 		c.report(diag.Errorf(codeInvalidValue, at.span(), "the default export must be a state definition").
 			WithHint("write `export default defineState({…})`"))
 	}
-	// Code that alters the definition as the module loads may also put it right.
+	// Report nothing if top-level code may alter the definition, since that code may correct it.
 	if len(c.found) == 0 || c.mayBeAltered() {
 		return nil
 	}
@@ -169,7 +169,8 @@ func (c *stateCheck) apply(rule StateRule, s *slot) {
 	}
 }
 
-// keys only warns of a key that is no slip for a missing one, because the runtime ignores it.
+// keys checks for unknown keys. One that does not look like a misspelling of a missing key is only a warning, because
+// the runtime ignores it.
 func (c *stateCheck) keys(fields *record, at place) {
 	all, absent := keys{}, map[string]bool{}
 	for _, rule := range StateRules {

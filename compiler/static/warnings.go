@@ -91,7 +91,7 @@ func (c *Config) Unaccepted(routes []convention.Route, problems diag.List) diag.
 		if d.Severity == diag.Warning && len(accepted) > 0 && accepted[nameOf(d, routes)] {
 			continue
 		}
-		// What a host lacks cannot be put right in the project, so here accepting is the advice.
+		// The project cannot fix what a host lacks, so here the advice is to accept the warning.
 		if d.Severity == diag.Warning && d.Subject.Target != "" && d.Hint == "" {
 			d = d.WithHint("if that will do, add this to `warnings: { accept: [...] }` in %s:\n%s,", convention.ConfigFile, nameOf(d, routes))
 		}

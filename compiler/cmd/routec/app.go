@@ -110,7 +110,7 @@ func (a *app) printProblems(dir string, problems diag.List) error {
 	return nil
 }
 
-// say prints a line for a person. It keeps out of the way of data.
+// say prints a line for a person. It goes to stderr if stdout is taken by data such as JSON.
 func (a *app) say(format string, args ...any) {
 	to := a.stdout
 	if a.printsData() {

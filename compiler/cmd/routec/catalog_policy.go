@@ -27,7 +27,7 @@ func (a *app) checkPolicy(name string, from catalogOptions, format diag.Format) 
 		a.format = format
 		return a.printProblems("", problems)
 	}
-	// JSON is one document, so what the projects have to say stays text. Annotations can follow one another.
+	// JSON output must be one document, so the projects' own diagnostics stay text. GitHub's annotations can be mixed.
 	if format == diag.GitHub {
 		a.format = format
 	}

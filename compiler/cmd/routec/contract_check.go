@@ -75,7 +75,7 @@ func (a *app) printVerdict(v review.Verdict, format diag.Format, file string) er
 	if v.Note != "" {
 		a.say("%s", v.Note)
 	}
-	// Where the base is the committed file, one list says it all.
+	// If the changes since the base are the same as the unrecorded ones, print them once.
 	repeated := v.Base != "" && v.Unrecorded.Digest() == v.Changes.Digest()
 	if len(v.Unrecorded) > 0 && !repeated {
 		if err := a.printChanges(format, "Not yet in "+contract.File, v.Unrecorded, file, v.Committed); err != nil {

@@ -101,7 +101,7 @@ func (r *devRun) narrate(attempt session.Attempt) {
 	r.printing.Lock()
 	defer r.printing.Unlock()
 	failed := errors.Is(r.printProblems(r.dir, attempt.Problems), errReported)
-	// After the first diagnostics, which may be many.
+	// The URL comes after the first build's diagnostics, which could otherwise push it off the screen.
 	if attempt.PageURL != "" && attempt.Before == nil {
 		r.say("Workbench: %s", attempt.PageURL)
 	}

@@ -80,7 +80,8 @@ func (a *app) pack(dir, out string, options pack.Options) error {
 	return nil
 }
 
-// sparesSources also keeps a package in a shipped folder from holding the one before it.
+// sparesSources refuses to write the package over a source or a shipped file. That also keeps a package that is written
+// into a shipped folder from containing the previous package.
 func sparesSources(result *build.Result, dir, out string) error {
 	statement, _, err := attest.StatementOf(result.Files)
 	if err != nil {

@@ -55,7 +55,7 @@ func (p *progress) hear(stage string, done, total int) {
 	}
 }
 
-// draw goes by the clock, so the line moves during one long step too.
+// draw redraws the line at each tick, so that its time advances during one long step too.
 func (p *progress) draw(to io.Writer, started time.Time, ticks <-chan time.Time, stopped <-chan struct{}) {
 	for erase := ""; ; {
 		select {

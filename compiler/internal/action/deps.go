@@ -82,7 +82,8 @@ func (c *depsCheck) visit(from imports.Module) {
 	}
 }
 
-// requireDirect lets pass what another ruleset's target supplies or imports: its deps are its own business.
+// requireDirect reports an import that no direct dependency supplies. It does not check what another ruleset's target
+// supplies or imports.
 func (c *depsCheck) requireDirect(from imports.Module, imported imports.Import, target string) {
 	importers, suppliers := c.owners[from.File], c.owners[target]
 	if len(importers) == 0 || len(suppliers) == 0 {

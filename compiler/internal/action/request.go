@@ -70,7 +70,8 @@ func (r *request) resolver(archives *inputs.Archives) (*imports.Resolver, error)
 	for _, fact := range r.facts["fallback"] {
 		fsys.AddFile(fact[0], fact[1])
 	}
-	// The rules also list as plain files the archives and fallbacks, which nothing imports from there.
+	// The rules list each archive and fallback as a plain file too. That is harmless, as nothing imports it by that
+	// path.
 	for _, fact := range r.facts["file"] {
 		fsys.AddFile(fact[0], fact[1])
 	}

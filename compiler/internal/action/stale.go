@@ -13,8 +13,8 @@ import (
 	"github.com/routec/routec/compiler/static"
 )
 
-// CodeStaleBuildFile is for a copy that the source has left behind. Bazel cannot read TypeScript while it
-// plans, so Gazelle copies into attributes whatever decides which actions exist.
+// CodeStaleBuildFile is for an attribute that no longer matches the source. Bazel cannot read TypeScript while it
+// decides which actions to run, so Gazelle copies into attributes whatever that decision needs.
 const CodeStaleBuildFile diag.Code = "stale-build-file"
 
 // A declaredRoute is what an agent_route's attributes say, with its analysis.

@@ -73,7 +73,7 @@ func (t *target) ships(route *graph.Route) bool {
 	return route.Capabilities[t.host.Name].Ships()
 }
 
-// gets reports whether an entry has anything to do on this host.
+// gets reports whether this host needs an entry.
 func (t *target) gets(entry *graph.Entry) bool {
 	if entry.Surface == graph.MCP {
 		return slices.Contains(t.graph.Server(entry.Server).Targets, t.host.Name)

@@ -41,7 +41,8 @@ func Target(files output.Tree, g *graph.Graph, host string, bundles []bundle.Res
 	return sums, err
 }
 
-// digestsOf hashes only the files that are not, in the very same memory, those that a bundle has sums of.
+// digestsOf gives the SHA-256 of each file. If a file's bytes are the very slice that a bundle made, it reuses the
+// bundle's sum.
 func digestsOf(files output.Tree, bundles []bundle.Result) map[string]string {
 	sums := make(map[string]string, len(files))
 	for _, bundled := range bundles {
@@ -68,7 +69,7 @@ func packagesByFile(g *graph.Graph, own []bundle.Result, materials ...output.Mat
 	return newTracer(Input{Graph: g, Bundles: own}, output.Materials{Outputs: output.Merge(materials...).Outputs}).bundled
 }
 
-// addSBOM gives way to a file of the project's that has the usual name.
+// addSBOM adds the SBOM, under another name if the project ships a file with the usual one.
 func addSBOM(files output.Tree, bill []byte) {
 	name := sbom.File
 	for file := range files {

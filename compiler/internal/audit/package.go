@@ -27,7 +27,8 @@ func openPacked(name string) (subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A plugin's directory must not pass for the signed image that someone has copied into it.
+	// Any other file beside the layout is a stray. Otherwise a plugin's directory would verify once someone had copied
+	// a signed image into it.
 	entries, _ := os.ReadDir(name) // A file has none.
 	for _, entry := range entries {
 		if !slices.Contains([]string{"blobs", "index.json", "oci-layout"}, entry.Name()) {
@@ -52,7 +53,8 @@ func (p *packed) compare(statement *provenance.Statement) ([]provenance.Differen
 		sums[name] = ""
 	}
 	found := statement.Compare(sums)
-	// Compare passes over the files that describe a directory. A package has the statement once, and no signature.
+	// Compare ignores the statement and the envelope, so check those here. A package must hold the statement, and no
+	// envelope.
 	file, envelope := statement.Files()
 	if sums[file] == "" {
 		found = append(found, provenance.Difference{Path: file, State: provenance.Changed})
@@ -64,9 +66,9 @@ func (p *packed) compare(statement *provenance.Statement) ([]provenance.Differen
 	return found, nil
 }
 
-// signable leaves out the statement that the package carries, which says nothing of the files' modes, or of
-// an image's base and entry point. The one to sign names the package as a whole, and that one too, by which
-// the signature still holds for the files once they are unpacked.
+// signable does not offer the statement inside the package, which says nothing of the files' modes or of an image's
+// base and entry point. The statement to sign has two subjects: the whole package, and that inner statement. The second
+// keeps the signature valid for the files once they are unpacked.
 func (p *packed) signable() ([][]byte, error) {
 	statement, content, err := p.provenance()
 	if err != nil {

@@ -67,7 +67,8 @@ func (d directory) envelope() string {
 	return envelope
 }
 
-// differences compares a subject with a statement. A signature that the user keeps among the files is not one too many.
+// differences compares a subject with a statement. If the user keeps the signature among the files, it is not reported
+// as extra.
 func differences(s subject, statement *provenance.Statement, signature string) ([]provenance.Difference, error) {
 	found, err := s.compare(statement)
 	kept := []provenance.Difference{}

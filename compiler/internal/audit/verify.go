@@ -102,8 +102,8 @@ func (v *Verification) checkSignature(s subject, out, file, keyFile string) erro
 	return nil
 }
 
-// takeSigned has the files compared with the statement in an envelope, in place of the directory's own,
-// which is then one more file that differs. It reports whether the envelope has a statement of such a directory.
+// takeSigned switches to the statement in the envelope, in place of the directory's own, which is then reported as one
+// more file that differs. It returns false unless the envelope holds a statement of this kind of directory.
 func (v *Verification) takeSigned(dir directory, envelope, key []byte) bool {
 	content, _ := provenance.Open(envelope, key) // Without one, nothing parses.
 	signed, err := provenance.Parse(content)

@@ -117,7 +117,8 @@ func (b *Bundle) OpenIn(disk fs.FS, dir string) (*build.Project, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: run `bazel build %s`", err, b.Label)
 	}
-	// The checkout speaks for its own files, but what it has in node_modules is hidden.
+	// Sources are read from the checkout, so drop Bazel's copies of them. Those in node_modules stay, as the checkout's
+	// node_modules is hidden.
 	m.facts = slices.DeleteFunc(m.facts, func(f fact) bool {
 		return f.kind == "source" && !installed(f.name) || f.kind == "fallback" && exists(disk, filepath.Join(b.workspace, f.name))
 	})

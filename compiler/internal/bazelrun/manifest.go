@@ -47,7 +47,7 @@ func readManifest(disk fs.FS, name string) (*manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	// The rules also list as plain files the archives and fallbacks, which nothing imports from there.
+	// The rules list each archive and fallback as a plain file too, though nothing imports it by that path.
 	standsIn := map[string]bool{}
 	for _, f := range m.facts {
 		standsIn[f.at] = standsIn[f.at] || f.kind == "archive" || f.kind == "fallback"

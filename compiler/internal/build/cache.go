@@ -110,7 +110,8 @@ func (c *Cache) bundle(r *imports.Resolver, plan graph.Plan) (bundle.Result, dia
 	if c == nil {
 		return bundle.Make(r, plan)
 	}
-	// The log decides whether a result holds. With the digests in its key, that of another branch is kept too.
+	// The log alone decides whether a result is still valid. The digests are in the key so that each branch keeps a
+	// result of its own.
 	digests := make([]string, len(plan.Routes))
 	for i, route := range plan.Routes {
 		digests[i] = c.analyses.of(route.ID).Digest

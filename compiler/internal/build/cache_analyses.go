@@ -145,7 +145,8 @@ func (p *Project) analyzeLogged(r *imports.Resolver, routes []convention.Route) 
 		own := logging.Apart()
 		analysis, transcript := analyzer.Through(own).Again(route, c.analyses.transcriptOf(route.ID))
 		records[i] = &record{route: route, analysis: &analysis, transcript: transcript}
-		// An error may come of a time limit. Any other route is as quick to read again as to check.
+		// Do not keep an error, which may come from a time limit. Nor keep a route that is no module, which is as quick
+		// to read again as to check.
 		if !analysis.Diagnostics.HasErrors() && route.Kind.Spec().Form == convention.Module {
 			records[i].log = own.Log()
 			records[i].encoded, _ = analysis.MarshalJSON() // The graph reports what JSON cannot hold.
@@ -184,7 +185,7 @@ func (c *Cache) loadAnalyses(r *imports.Resolver, skipReach bool) {
 			changed.Store(true)
 		}
 	})
-	// They may remember that a package would not load.
+	// An engine may remember that the old copy of a package failed to load.
 	if changed.Load() {
 		c.dropEngines()
 	}

@@ -32,7 +32,7 @@ func (s *reachStore) Keep(key string, uses []reach.Use) {
 	s.found[key] = uses
 }
 
-// settle drops what was found since it was last called, and gives false, unless the packages kept still.
+// settle accepts what was found since its last call. If the packages changed meanwhile, it drops that and gives false.
 func (s *reachStore) settle(keptStill func() bool) bool {
 	found := s.found
 	if s.found = nil; found == nil {

@@ -32,7 +32,7 @@ func (s *Store) makeRoom(size int64) {
 	share := s.limit / shares
 	_, _ = tally.Write(make([]byte, blocks(size)+1)) // One more is for the file that names it.
 	if info, err := tally.Stat(); err != nil || info.Size() > blocks(share) {
-		// That leaves a share for this value, and one for those that come before the next trim.
+		// Leave room for two shares: one for this value, and one for those that are written before the next trim.
 		s.trim(s.limit - 2*share)
 		_ = tally.Truncate(0)
 	}

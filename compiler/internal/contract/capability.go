@@ -98,7 +98,8 @@ func (r *recorder) pin(was, now *Capability) {
 	switch ambient := now.Kind.Spec().Ambient; {
 	case was.ContentHash == now.ContentHash:
 	case ambient && (was.ContentHash == "" || now.ContentHash == ""):
-		// The route that gains or loses its pin, or this provider, has the change that counts.
+		// A hash that appears or goes is neutral here. The change is classified on the route that gained or lost its
+		// pin, or this provider.
 		r.add(Neutral, "contentHash", edit)
 	case ambient && (was.Config["pin"] != true || now.Config["pin"] != true):
 		r.add(Widening, "contentHash", "it runs for a pinned route, and was edited: "+edit)
@@ -121,7 +122,7 @@ func (r *recorder) source(was, now *Capability) {
 	}
 }
 
-// leftovers reports what differs without meaning anything, so that a check still asks for a new snapshot.
+// leftovers reports as neutral the differences that change no meaning, so that a check still asks for a new snapshot.
 func (r *recorder) leftovers(was, now Capability) {
 	if was.Hash == now.Hash && mustDigest(was.Config) == mustDigest(now.Config) {
 		return

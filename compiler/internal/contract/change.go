@@ -45,8 +45,8 @@ func (c Changes) Count(class Class) int {
 	return count
 }
 
-// Digest identifies exactly this set of changes, down to the whole content of all that they touch.
-// It does not depend on the rest of the contract, so it survives a rebase over unrelated changes.
+// Digest identifies exactly this set of changes, including the whole content of each thing that changed. It does not
+// depend on the rest of the contract, so it survives a rebase over unrelated changes.
 func (c Changes) Digest() string {
 	var parts [][2]string
 	for _, change := range c {

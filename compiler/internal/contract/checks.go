@@ -31,7 +31,7 @@ func (r *recorder) checks(was, now *Capability) {
 		r.add(Widening, "inputSchema", "removed, so every key reaches the handler")
 	}
 	for _, place := range schemadiff.Keys(was.Checks, now.Checks) {
-		// The coming and going of a whole output schema is a change of its own.
+		// Adding or removing a whole output schema is reported by itself, so skip its checks.
 		if strings.HasPrefix(place, "outputSchema") && (was.OutputSchema == nil || now.OutputSchema == nil) {
 			continue
 		}

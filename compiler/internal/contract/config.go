@@ -39,8 +39,8 @@ func isLonger(was, now any) bool {
 	return wasSet && (!nowSet || after > before)
 }
 
-// mayBeBorrowed reports whether another key of a skill's front matter may take a list or a mapping from this
-// value. The contract has null for such a YAML alias.
+// mayBeBorrowed reports whether another key of a skill's front matter may be a YAML alias of this list or mapping. The
+// contract records such an alias as null, so it would not show that key changing too.
 func mayBeBorrowed(c *Capability, value any) bool {
 	_, isText := value.(string)
 	return c.Kind.Spec().Form == convention.Folder && !isText && holdsNull(c.Config)
@@ -70,7 +70,7 @@ func (r *recorder) name(path string, was, now *Capability) {
 func (r *recorder) configKey(change declare.Change, path string, was, now any) {
 	switch change.Rule {
 	case declare.RuleTargets:
-		// The hosts that it comes to have been compared already.
+		// Nothing to do: the hosts that the route ends up on have been compared already.
 	case declare.RuleNeutral:
 		r.value(Neutral, path, was, now)
 	case declare.RuleGrant:
@@ -124,7 +124,8 @@ func (r *recorder) annotations(path string, was, now any, isTask bool) {
 		case after == false:
 			r.value(Narrowing, path, before, after)
 		default:
-			// Saying so is news even where it was the default, and ceasing to say so changes nothing.
+			// Setting the hint to true widens, even though true is its default. Removing an explicit true changes
+			// nothing.
 			r.value(classIf(before == true && after == nil, Neutral, Widening), path, before, after)
 		}
 	})

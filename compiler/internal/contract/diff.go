@@ -63,7 +63,7 @@ func diffPlugin(was, now Contract, relied *reliance) Changes {
 	for _, name := range schemadiff.Keys(was.Packages, now.Packages) {
 		r.set(schemadiff.Member("packages", name), was.Packages[name], now.Packages[name], Neutral, Neutral)
 	}
-	// The details hold all that changed, and the rest of the plugin is not part of it.
+	// The digest covers only these changes, whose details are complete, and not the rest of the plugin.
 	return r.sealed(nil, r.changes)
 }
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// Format 2 holds all that format 1 does. So a contract of format 1 is never upgraded to be compared:
-// the other side is cut down to what format 1 records, and the rest takes no part. Between two contracts
-// of format 2, it is each Format1Hash that takes none: it may vary with line endings, and it proves nothing.
+// Format 2 holds all that format 1 does. So to compare the two, the format 2 contract is cut down to what format 1
+// records. When both are of format 2, Format1Hash is ignored: it may vary with line endings, and it can be forged.
 
-// inFormat1 gives the contract as format 1 would record it. A capability that whole names keeps its Facts.
+// inFormat1 gives the contract as format 1 would record it. A capability keeps its Facts if whole returns true for its
+// id.
 func (c *Contract) inFormat1(whole func(id string) bool) *Contract {
 	old := *c
 	old.BundleFacts = BundleFacts{}
@@ -43,8 +43,8 @@ func isSHA256(hash string) bool {
 	return strings.HasPrefix(hash, "sha256:")
 }
 
-// alike gives two contracts with only the facts that both formats record. What is new has nothing to be
-// compared with, so the reviewer sees all of it.
+// alike cuts two contracts down to the facts that both formats record. A new capability keeps all its facts, so that
+// the reviewer sees them.
 func alike(before, after *Contract) (was, now *Contract) {
 	if before.FormatVersion > 1 && after.FormatVersion > 1 {
 		return before, after

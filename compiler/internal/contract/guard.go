@@ -7,8 +7,8 @@ import (
 	"github.com/routec/routec/compiler/internal/hosts"
 )
 
-// A guard restricts the model, so for it the directions are reversed: less of a guard is widening.
-// Guards are a server's auth.ts, middleware, and the hooks that can deny, ask or rewrite a tool's input.
+// A guard restricts the model, so its changes are classified in reverse: removing or weakening one is widening. Guards
+// are a server's auth.ts, middleware, and the hooks that can deny, ask or rewrite a tool's input.
 
 // hookKeys are the config keys that recorder.hook compares, with their defaults applied.
 var hookKeys = []string{"tools", "outcomes", "rewrites", "onError", "runtime", "fallback", "timeoutMs"}
@@ -57,12 +57,13 @@ func failsOpen(c *Capability) bool {
 	return c.Kind == convention.Event && isGuard(c) && onErrorOf(c) != "deny"
 }
 
-// lessOf is the class of a capability applying in fewer places, or none.
+// lessOf is the class of a change that makes a capability apply in fewer places, or removes it.
 func lessOf(c *Capability) Class {
 	return classIf(isGuard(c), Widening, Narrowing)
 }
 
-// moreOf is the class of a capability applying in more places. Only a declared guard that can do nothing but refuse narrows.
+// moreOf is the class of a change that makes a capability apply in more places. That is narrowing only for a declared
+// guard that can do nothing but refuse.
 func moreOf(c *Capability) Class {
 	declared := c.Kind == convention.Auth || c.Config["outcomes"] != nil
 	grants := slices.Contains(outcomesOf(c), "allow") || mayRewrite(c) || denialSteers(c)
@@ -110,7 +111,7 @@ func (r *recorder) hook(was, now *Capability) []string {
 			r.add(classIf(restricts(outcome), Widening, Narrowing), "config.outcomes", "can no longer give "+showAll([]string{outcome}))
 		}
 	}
-	// A rewrite that is ruled out denies the call, so to rule them out lets nothing pass.
+	// With `rewrites: false`, an attempt to rewrite denies the call. So setting it lets no new call through.
 	if could, can := mayRewrite(was), mayRewrite(now); can && !could {
 		r.add(Widening, "config.rewrites", "can now give a tool new input")
 	} else if could && !can {

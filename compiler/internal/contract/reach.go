@@ -141,8 +141,8 @@ func (s Server) Reach() Reach {
 	}
 }
 
-// reach records what was gained and lost. A new origin widens even where the route had the access already: that
-// a route uses the network is no leave for its date parser to.
+// reach records what was gained and lost. A new origin widens even if the route had that access already: a route may
+// use the network, and a reviewer still wants to know when its date parser starts to.
 func (r *recorder) reach(was, now Reach) {
 	all := slices.Concat(was.Accesses(), now.Accesses())
 	slices.SortFunc(all, Access.Compare)

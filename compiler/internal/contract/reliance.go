@@ -6,10 +6,10 @@ import (
 	"github.com/routec/routec/compiler/convention"
 )
 
-// Less of a provider, of the state or of the lineage usually gives a caller less. But a guard decides by
-// them, and may let a call pass when they are missing or have forgotten. Then less of them is widening too.
+// Removing or shortening a provider, the state or the lineage is usually narrowing. But a guard may read them to
+// decide, and let a call pass when they are missing or empty. In that case the change is widening.
 
-// reliance says which code decides, and by what.
+// reliance records which routes decide whether a call may run (the deciders), and what they read to do so.
 type reliance struct {
 	// deciders holds the ids of the guards, of the routes that have guards of their own, and of the pinned routes.
 	deciders map[string]bool
@@ -17,7 +17,7 @@ type reliance struct {
 	users map[string]string
 	// provided holds the deciders that some provider runs for.
 	provided map[string]bool
-	// hurried holds what runs for a guard that fails open, and so lets a call pass when it runs out of time.
+	// hurried holds what runs for a guard that fails open. If one of these times out, the call passes.
 	hurried map[string]bool
 	// inRequest says that some decider runs in a request, where it can read the lineage.
 	inRequest bool
@@ -67,7 +67,7 @@ func (r *reliance) decides(id string) bool {
 	return r.deciders[id] || r.users[id] != ""
 }
 
-// reliedOn turns what has been recorded as narrowing into widening, if a guard decides by the capability.
+// reliedOn turns the narrowing changes recorded so far into widening ones, if a guard may read this capability.
 func (r *recorder) reliedOn() {
 	user := r.reliance.users[r.id]
 	for i := range r.changes {

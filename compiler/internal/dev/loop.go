@@ -115,7 +115,7 @@ func (l *Loop) Run(ctx context.Context, report func(before, after *State)) {
 			close(before.Next)
 			report(before, after)
 		}
-		// Later builds are saved only at the end: most of them are outdated within a minute.
+		// Only the first build is saved at once. Later ones are saved on exit, as most are outdated within a minute.
 		if first {
 			l.cache.Save()
 		}

@@ -120,7 +120,7 @@ func (d *outDir) sweep() {
 	}
 }
 
-// lease holds the directory still until started is called, and keeps its present chunks until ended is.
+// lease blocks writes to the directory until started is called, and keeps its present chunks until ended is called.
 func (d *outDir) lease() (started, ended func()) {
 	d.starting.RLock()
 	started = sync.OnceFunc(d.starting.RUnlock)

@@ -31,7 +31,7 @@ func Bytes(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Facts identifies inputs that people trust: SHA-256 over a list of texts, each with its length.
+// Facts is for a hash that people rely on in review: SHA-256 over a list of texts, each with its length.
 func Facts(facts ...string) string {
 	var all []byte
 	for _, fact := range facts {
@@ -40,7 +40,7 @@ func Facts(facts ...string) string {
 	return "sha256:" + Bytes(all)
 }
 
-// Canonical identifies a value that people trust: SHA-256 over its RFC 8785 canonical JSON.
+// Canonical is for a hash that people rely on in review: SHA-256 over a value's RFC 8785 canonical JSON.
 func Canonical(value any) (string, error) {
 	canonical, err := CanonicalJSON(value)
 	if err != nil {

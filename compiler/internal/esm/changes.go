@@ -101,12 +101,12 @@ func (s *Scope) matters(write change, binding *Binding, evaluated []*Unit) bool 
 				return true
 			}
 		}
-		// An evaluated write did happen, but units run on demand: perhaps not in the order of the source.
+		// The write was evaluated. But units run on demand, so this one may have run on the wrong side of it.
 		if ran && unit != write.unit && !isFunction(unit.Node) && s.reaches(unit, binding, write.unit, map[*Unit]bool{}) {
 			return true
 		}
 	}
-	// What no unit mentions was read from outside, as an export.
+	// If no evaluated unit mentions the binding, it was read from outside, as an export.
 	exported, _ := s.Export(s.Root, binding.Name)
 	return !ran && (!mentioned || exported.Binding == binding)
 }

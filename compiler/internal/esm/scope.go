@@ -192,7 +192,7 @@ func (s *Scope) runsWhole(from *Module, file imports.Module) bool {
 	return s.whole != nil && file.Package != nil && s.whole(from, file)
 }
 
-// reach is open. With look it parses a module that would run whole, to see what it exports.
+// reach does the work of open. With look set, it also parses a module that would run whole, to see what it exports.
 func (s *Scope) reach(from *Module, reference Reference, look bool) (Target, diag.List) {
 	options := s.options
 	// A module that requires zod gets the same copy as those that import it.

@@ -102,7 +102,8 @@ func (f *function) lookUp(name string) (*function, ast.Node) {
 
 func (f *function) needsSloppyMode() bool {
 	for _, name := range f.assigned {
-		// An undeclared name makes a global, and a parameter is tied to its place in `arguments`.
+		// In sloppy mode, assigning to an undeclared name makes a global, and assigning to a parameter also changes
+		// `arguments`.
 		if owner, _ := f.lookUp(name); owner == nil || owner.usesArguments && slices.Contains(owner.parameters, name) {
 			return true
 		}

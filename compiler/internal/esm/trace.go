@@ -132,7 +132,7 @@ func (t *tracer) store(target ast.Expression, at ast.Node, f *frame) {
 func (t *tracer) write(objects []alias, key string, at ast.Node, f *frame) {
 	unit, from := t.unit, t.from
 	for _, object := range objects {
-		// A declaration may build its own value in any way.
+		// A write inside a binding's own declaration is not a later change.
 		if object.binding == nil || slices.Contains(object.binding.Units, unit) {
 			continue
 		}

@@ -44,7 +44,7 @@ func (l *Log) Use(part *Log) {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	// Work asks the same thing many times running.
+	// Work often uses the same log many times in a row, so skip one that was added recently.
 	if recent := l.parts[max(0, len(l.parts)-16):]; !slices.Contains(recent, part) {
 		l.parts = append(l.parts, part)
 	}

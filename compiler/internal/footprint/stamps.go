@@ -11,12 +11,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// settling is how long ago a file must have changed for its times to vouch for it. Within one tick of a
-// file system's clock, which may be two seconds, it can change again and keep them.
+// settling is how old a file's times must be before they are trusted. Within one tick of a file system's clock, which
+// may be two seconds, the file can change again and keep the same times.
 const settling = 2 * time.Second
 
-// Stamps spares reading files again, as git's index does: while their inode, size and times are the same,
-// so is a sum of them. No program can set the time of an inode's last change. A nil Stamps knows nothing.
+// Stamps avoids reading files again, as git's index does: a sum of some files is reused while their inodes, sizes and
+// times are the same. No program can set the time of an inode's last change. A nil Stamps knows nothing.
 type Stamps struct {
 	mutex   sync.Mutex
 	earlier map[string]Stamped
@@ -84,8 +84,9 @@ type PollingFS interface {
 	InstalledEpoch() uint64
 }
 
-// Installed gives what compute does, which must depend only on files in node_modules that it asks fsys about.
-// In a PollingFS it spares even the look at their stamps, of which a project may have tens of thousands.
+// Installed gives the result of compute, which must depend only on files in node_modules that it reads through fsys.
+// With a PollingFS the result is reused until the next change, without even a stat of those files, of which a project
+// may have tens of thousands.
 func (s *Stamps) Installed(fsys fs.FS, dir string, compute func() (string, error)) (string, error) {
 	polling, ok := fsys.(PollingFS)
 	if s == nil || !ok {
@@ -107,7 +108,7 @@ func (s *Stamps) LookAgain() {
 	s.watched.Clear()
 }
 
-// Stamp covers the state of some files. It vouches for their content only if they are settled.
+// Stamp covers the state of some files. Equal stamps imply equal content only if the files are older than settling.
 func Stamp(fsys fs.FS, files ...string) (stamp uint64, settled bool) {
 	var state []byte
 	latest := time.Now().Add(-settling).UnixNano()

@@ -80,7 +80,7 @@ func (b *builder) addDeclaringPackages(installed releases) {
 	for release := range declaring {
 		packages := installed[release]
 		if at := strings.LastIndex(release, "@"); packages == nil {
-			// It was reached through a package that does not list it.
+			// No digest is known: the package was imported by another that does not list it as a dependency.
 			packages = []output.Package{{Name: release[:at], Version: release[at+1:]}}
 		}
 		b.materials = append(b.materials, output.Materials{Packages: packages})

@@ -112,8 +112,8 @@ func (b *builder) withDefaultTemplate(app *Route) string {
 	return digest.Facts(app.Digest, digest.Bytes(analyze.PlainText(file.Data)))
 }
 
-// checkAppScopes warns of a page that any caller can read, though all its tools are hidden. It does not take
-// their scopes by itself, since an edit of a tool would then open it with no change to its own contract.
+// checkAppScopes warns of an App that any caller can read, though all its tools have scopes. An App does not inherit
+// its tools' scopes, because editing a tool could then expose the App with no change in the App's own contract.
 func (b *builder) checkAppScopes(app *Route) {
 	var shownBy *Route
 	for _, tool := range b.graph.routesOf(convention.Tool) {

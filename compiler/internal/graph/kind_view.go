@@ -84,7 +84,7 @@ func (c *component) route(view static.View) Route {
 	} else {
 		route.OutputSchema = json.RawMessage(view.OutputSchema)
 	}
-	// Any code of its Apps may bind it, and it reaches a host if one of them does.
+	// Any code in its Apps may implement the view, so its hash covers them all. It ships to a host if one of them does.
 	var content [][]byte
 	for _, app := range c.apps {
 		content = append(content, []byte(app.ContentHash))

@@ -17,7 +17,7 @@ func (b *builder) addRoutes() {
 			Provenance:  provenanceOf(found, analysis),
 		}
 		route.Capabilities = b.capabilities(&route)
-		// A config that could not be read may well restrict its targets.
+		// Skip a route with errors: its config was not read, and may leave out the targets that this would complain of.
 		if !analysis.Diagnostics.HasErrors() {
 			b.checkCapabilities(&route)
 		}

@@ -2,8 +2,8 @@ package hosts
 
 import "slices"
 
-// Unseen says what the host does without firing the hook of an event route with this config, or is empty.
-// No route can help that, so it does not make one degraded.
+// Unseen says what the host can do without firing the hook of an event route with this config, or is empty. That is
+// true of every such route, so it does not make one degraded.
 func (h *Host) Unseen(event string, config map[string]any) string {
 	selectors := h.selectorsOf(event, config)
 	seesShell := selectors == nil || slices.ContainsFunc(selectors, func(selector string) bool {

@@ -117,7 +117,7 @@ var claudeEvents = map[string]event{
 	"file/changed": {
 		native: "FileChanged",
 		fields: with(claudeSession, sends("filePath", "file_path", sampleFile), sends("change", "event", "change")),
-		// A plugin's matcher only filters. It starts no watcher.
+		// A plugin's matcher only filters the events. To start a watcher, a SessionStart hook must name the files.
 		companions: []Companion{{Native: "SessionStart", Watch: specific("SessionStart", object{"watchPaths": watchedPaths})}},
 	},
 	"config/change": {
@@ -131,7 +131,7 @@ var claudeEvents = map[string]event{
 		fields: with(claudeTurn, sends("error", "error", "rate_limit"), sends("errorDetails", "error_details", nil),
 			sends("lastAssistantMessage", "last_assistant_message", "API Error: 429")),
 	},
-	// FileChanged watches only files that are named in advance, so it is file/changed.
+	// Not FileChanged, which watches only files that are named in advance. That event is file/changed.
 	"file/saved": {
 		native: "PostToolUse",
 		limit:  "sees only the agent's own edits",

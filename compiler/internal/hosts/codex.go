@@ -65,7 +65,7 @@ var (
 	codexTool       = slices.Concat(codexTurn, shellCall, []field{toolUseID})
 )
 
-// Codex runs the tool after an answer that it does not know, so tool/before has no Ask, Allow or Rewrite.
+// If Codex does not know an answer, it runs the tool. So tool/before has no Ask, Allow or Rewrite.
 var codexEvents = map[string]event{
 	"session/start": {
 		native:  "SessionStart",
@@ -167,7 +167,7 @@ func codexServer(server Server) object {
 		if server.HasStore {
 			names = append(names, "ROUTEC_STORE")
 		}
-		// Its own limit is 300 seconds.
+		// Without this, Codex ends a call after 300 seconds.
 		entry["tool_timeout_sec"] = server.callSeconds()
 	}
 	if len(names) > 0 {

@@ -48,7 +48,8 @@ var copilot = Host{
 		Client:            "copilot-cli",
 		SessionVariable:   "COPILOT_AGENT_SESSION_ID",
 		StartsInWorkspace: true,
-		// It would show its model the value twice. Its calls carry this key and no other.
+		// Copilot would show its model a result's value twice. progressToken is the only key that marks the model's
+		// calls.
 		Meta:    Meta{ModelCall: "progressToken"},
 		Lineage: &Lineage{Parents: ByName, ParentKey: "parent_agent_id", MCPTool: "-", BeforeToolName: "-"},
 	},

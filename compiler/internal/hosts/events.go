@@ -61,7 +61,7 @@ type event struct {
 	native string
 	// limit says what the host cannot do that the canonical event allows, whatever the route decides.
 	limit string
-	// note is for the docs: a way of the host's that degrades no route.
+	// note is for the docs: something that the host does differently, but that degrades no route.
 	note    string
 	fields  []field
 	answers AnswerForms

@@ -42,7 +42,7 @@ func portableServer(server Server) object {
 		return object{"type": "streamable-http", "url": server.URL}
 	}
 	entry := server.stdio("${PLUGIN_ROOT}", nil)
-	// The command alone is never expanded.
+	// Clients expand ${PLUGIN_ROOT} everywhere but in the command, so that is a relative path.
 	entry["type"], entry["command"] = "stdio", server.Command.Under(".")
 	return entry
 }

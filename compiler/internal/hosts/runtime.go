@@ -56,6 +56,6 @@ const (
 	BySpawn Parents = "spawn"
 	// ByName means that every event of a subagent names it and its parent, and that none names the root.
 	ByName Parents = "name"
-	// ByConversation means that a subagent is announced under one id, and then speaks under a new session.
+	// ByConversation means that a subagent is announced under one id, and then sends its events under a new session.
 	ByConversation Parents = "conversation"
 )

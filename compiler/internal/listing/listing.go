@@ -108,7 +108,8 @@ func dropPatternProperties(s schema, unwanted func(source string) bool) bool {
 	return false
 }
 
-// dropExclusions removes the keywords under which a part that accepts more makes the whole accept less.
+// dropExclusions removes the keywords, such as `not`, under which loosening a part would make the whole schema
+// stricter.
 func dropExclusions(s schema) {
 	if choices := s.get("oneOf"); choices != nil && !s.has("anyOf") {
 		s.set("anyOf", choices)
@@ -116,7 +117,7 @@ func dropExclusions(s schema) {
 	s.remove("oneOf", "not", "if", "then", "else", "maxContains", "unevaluatedItems", "unevaluatedProperties")
 }
 
-// annotations are the keywords of which a reference's own hide its target's.
+// annotations are the keywords for which a value beside a `$ref` overrides the one in its target.
 var annotations = []string{"$schema", "title", "description", "default", "examples", "type"}
 
 // inlineRoot puts what a root `$ref` leads to in its place: hosts look for `properties` at the top.

@@ -8,8 +8,8 @@ func listResult(root schema) {
 	intersects := false
 	root.walk(func(s schema) { intersects = intersects || len(itemsOf(s.get("allOf"))) > 1 })
 	root.walk(func(s schema) {
-		// Formats are defined differently everywhere. A pattern has lost its flags, a length is counted
-		// in other units or before a trim, and 0.3 is no multiple of 0.1 to a client.
+		// Clients and the server disagree on these. Each defines formats differently. A pattern has lost its flags. A
+		// length is counted in other units, or before a trim. And to a client, 0.3 is no multiple of 0.1.
 		s.remove("format", "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum",
 			"pattern", "minLength", "maxLength", "multipleOf")
 		dropPatternProperties(s, func(string) bool { return true })

@@ -92,8 +92,8 @@ func (o *operation) place() {
 	o.stem = cut(snake(words), maxStem)
 }
 
-// separate marks all the operations that share a name, each by its own method and path. With numbers,
-// a new operation in the document could take over the name of another.
+// separate gives each operation that shares a name a suffix from its own method and path. With numbers as suffixes, a
+// new operation in the document could take over the name of another.
 func separate(operations []*operation, nameOf func(*operation) string, mark func(*operation, string)) {
 	for round, shared := 0, true; shared; round++ {
 		shared = false

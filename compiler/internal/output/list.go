@@ -28,8 +28,8 @@ func (e Encoding) Part(items any) ([]byte, error) {
 	return bytes.TrimRight(list[1:bytes.LastIndexByte(list, ']')], " \n"), nil
 }
 
-// Join encodes a document with parts in place of its list. That must hold standIn, a list like no other there, or
-// if there are no parts it must be empty.
+// Join encodes a document with parts in place of its list. In document, that list must be standIn, which must occur
+// nowhere else in it. If there are no parts, the list must be empty.
 func (e Encoding) Join(document, standIn any, parts [][]byte) ([]byte, error) {
 	frame, err := e.Document(document)
 	if err != nil || len(parts) == 0 {

@@ -51,7 +51,7 @@ func Merge(all ...Materials) Materials {
 		}
 		maps.Copy(merged.Outputs, materials.Outputs)
 	}
-	// A package whose content one stage could not tell is the one that another stage has.
+	// If one stage has a package's digest, drop the entry from a stage that had none.
 	for _, pkg := range packages {
 		if pkg.Digest != "" {
 			delete(packages, pkg.Release()+" ")

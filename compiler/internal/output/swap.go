@@ -51,7 +51,7 @@ func (s swap) stage() error {
 	if err := s.write.Write(inside(s.dir, newDir)); err != nil {
 		return err
 	}
-	// Half a journal could name a user's file.
+	// Write the journal and then rename it. In a half-written one, a cut path could name a user's file.
 	draft := inside(s.dir, stagingDir, "draft")
 	if err := os.WriteFile(draft, []byte(strings.Join(s.write.Paths(), "\x00")), 0o644); err != nil {
 		return err
@@ -93,7 +93,8 @@ func (s swap) putIn(name string) error {
 	}
 	live, kept := inside(s.dir, name), inside(s.dir, oldDir, name)
 	if _, err := os.Lstat(live); err == nil {
-		// With a second link the path is never empty, but some file systems have no links.
+		// Keep the old file by a hard link, so that its path is never missing. Move it on a file system with no hard
+		// links.
 		if os.MkdirAll(filepath.Dir(kept), 0o755) != nil || os.Link(live, kept) != nil {
 			if err := move(live, kept); err != nil {
 				return err

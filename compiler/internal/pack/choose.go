@@ -23,7 +23,8 @@ func (p *Package) choose() error {
 		}
 		p.Server, built = server, server.Targets
 	}
-	// Only a tar of a whole target is installed in a host. The rest is started by any MCP client.
+	// The target matters only for a tar of a whole target, which a host installs. Any MCP client can start the other
+	// packages.
 	forAnyHost := p.Server != nil || p.options.Format != Tar
 	switch {
 	case len(built) == 0:

@@ -137,7 +137,7 @@ func (p *Package) contents(build Build) (output.Tree, error) {
 	return files, nil
 }
 
-// orError is for a step that has passed once already, in the build.
+// orError turns diagnostics into a plain error, for a step that has already passed once in the build.
 func orError(files output.Tree, problems diag.List) (output.Tree, error) {
 	if problems.HasErrors() {
 		return nil, errors.New(problems[0].Message)

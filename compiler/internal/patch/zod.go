@@ -14,7 +14,8 @@ var zod = releases{"zod", []string{"4.6.7"}}
 
 var (
 	zodSpecifiers = []string{"zod", "zod/v4", "zod/mini"}
-	// mayImportZ finds the files of npm packages that are worth a scan. All others have had one.
+	// mayImportZ finds the files of npm packages that are worth a scan. The project's own files have been scanned
+	// already.
 	mayImportZ = regexp.MustCompile(`import\s*(?:z|\{[^{}]*\})\s*from\s*['"]zod`)
 	// lineEnd matches where no more code follows on the line.
 	lineEnd = regexp.MustCompile(`^[; \t]*(?:\n|//|$)`)

@@ -101,7 +101,8 @@ func (r *rule) evaluate(e *expression, s *subject, spent *uint64) (bool, *diag.D
 	return false, &failure
 }
 
-// unmatched reports what names nothing. After a rename it has turned the rule off, or lies in wait for a new route.
+// unmatched reports the paths and exceptions that match nothing. After a rename, such a path has turned the rule off,
+// and such an exception would excuse a new route of the old name.
 func (r *rule) unmatched(s *survey, excused map[[2]string]bool) diag.List {
 	var problems diag.List
 	for _, dir := range r.under {

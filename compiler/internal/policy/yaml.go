@@ -134,7 +134,7 @@ func (d *document) scalar(node *yaml.Node, key string) string {
 	switch {
 	case node == nil:
 	case node.Kind == yaml.ScalarNode && bytes.HasPrefix(d.text[d.start(node):], []byte("!")):
-		// `! route.can.write` is valid YAML, for the opposite condition.
+		// `! route.can.write` is valid YAML, but the `!` is dropped, which would give the opposite condition.
 		d.mistake(d.span(d.start(node), 1), "put the value in quotes, or after `|` and a new line", "YAML reads this `!` as a tag, and drops it")
 	case node.Kind != yaml.ScalarNode || isNull(node) || strings.TrimSpace(node.Value) == "":
 		d.mistake(d.at(node), "", "`%s` must be text, and not empty", key)

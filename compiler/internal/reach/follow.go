@@ -134,6 +134,6 @@ func isForSomePlatforms(resolver *imports.Resolver, pkg *imports.Package) bool {
 	fsys, _ := resolver.FS()
 	data, _ := fs.ReadFile(fsys, path.Join(pkg.Dir, "package.json"))
 	_ = json.Unmarshal(data, &manifest) // The resolver has read it, and a field of another type restricts nothing.
-	// One that lists the three main systems is there wherever routec runs.
+	// A package that lists three or more systems is taken to be installed wherever routec runs.
 	return len(manifest.OS) > 0 && len(manifest.OS) < 3 || len(manifest.CPU) == 1
 }

@@ -74,7 +74,7 @@ func (s *scanner) visit(node ast.Node, how mode) {
 			s.needed[declared] = true
 			s.unit.needs = append(s.unit.needs, declared.units...)
 		}
-		// What a peek at one of Node's values shows was noted where the variable got it.
+		// Testing one of Node's values was already recorded where it was assigned to the variable.
 		s.note(n, slices.DeleteFunc(slices.Clone(s.values(n)), func(v value) bool { return v.ofNode && how == peeked }), how)
 	case *ast.DotExpression:
 		s.note(n, s.values(n), how)

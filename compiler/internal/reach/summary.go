@@ -41,7 +41,8 @@ type unit struct {
 type ask struct {
 	value
 	how mode
-	// idle is an import statement as such, which a module that has no side effects does not answer.
+	// idle marks the import statement itself, apart from any use of its names. It is skipped for a module with no side
+	// effects.
 	idle bool
 }
 
@@ -97,7 +98,7 @@ func summarise(m *esm.Module) *summary {
 	return sum
 }
 
-// addExport asks for a place only where one may be shown, as the first takes a reading of the source map.
+// addExport calls at only if the place may be shown, because the first call has to read the source map.
 func (s *summary) addExport(name string, exported export, at func() diag.Span) {
 	if slices.ContainsFunc(exported.values, func(v value) bool { return v.ofNode }) {
 		exported.at = at()

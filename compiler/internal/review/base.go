@@ -21,7 +21,7 @@ func git(dir string, args ...string) (string, error) {
 	return string(out), err
 }
 
-// mergeBase gives the commit at which HEAD left ref, so that what happened on ref since is not laid at this branch's door.
+// mergeBase gives the commit at which HEAD left ref, so that later changes on ref are not blamed on this branch.
 func mergeBase(dir, ref string) (string, error) {
 	answer, err := git(dir, "rev-parse", "--is-shallow-repository")
 	if err != nil {

@@ -40,7 +40,8 @@ func (c *comparison) objects(f *finding, was, now *alternative) {
 		case before != nil:
 			f.include(c.compare(pair{before, after, nowRequired[name]}))
 		case was.typed || len(was.keywords) > 0:
-			// An open object accepted the key before, but nothing invited the model to send it, or the handler to read it.
+			// The object accepted this key before, as an unknown one. Declaring it still widens, because the model is
+			// now told to send it and the handler may read it.
 			f.add(Widening, after.path, "new property")
 		default:
 			f.add(Narrowing, after.path, "constrained, where any value was accepted")

@@ -162,7 +162,7 @@ func (e *endpoint) open(r *http.Request, m message, s *session) (*backend, *http
 	}
 	if err != nil {
 		done()
-		// A server that had just ended never heard the request, so its successor may.
+		// The server had just ended and never got the request, so it is safe to send it to a new one.
 		if b.endsSoon(r.Context()) && errors.Is(err, syscall.ECONNREFUSED) {
 			return e.open(r, m, s)
 		}

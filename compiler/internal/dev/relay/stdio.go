@@ -56,7 +56,7 @@ func (s *Stdio) Serve(ctx context.Context, in io.Reader) error {
 
 	state := s.Loop.State()
 	for ; state.Build == nil; state = s.Loop.State() {
-		// Input that ends before the first attempt does is still answered.
+		// If stdin closes before the first build has ended, wait for that build, so that the input is still answered.
 		gone := ended
 		if state.Problems == nil {
 			gone = nil
@@ -204,7 +204,7 @@ func (s *Stdio) fromServer(c *child, m message) {
 	case m.Method == methodListening && c.replayed > 0:
 		c.replayed--
 	case m.isResponse() && c != s.current && c.pending[key(m.ID)] == nil:
-		// A retiring server ends its subscriptions, which live on in the next.
+		// Drop this. A server that is being replaced ends its subscriptions, but the client's go on in the next one.
 	case m.Method == methodCancelled && s.isSubscription(m.Params.RequestID):
 		if c == s.current {
 			s.write(m.raw)
@@ -230,7 +230,7 @@ func (s *Stdio) answered(c *child, id json.RawMessage) {
 	}
 }
 
-// bury fails the calls of a server that has ended. The next request starts another.
+// bury fails the open calls of a server that has ended. The next request starts another server.
 func (s *Stdio) bury(c *child, name string) {
 	<-c.Done
 	s.mutex.Lock()

@@ -48,7 +48,7 @@ func (s *server) runMCP(ctx context.Context, b *dev.Build, request mcpRequest, r
 	if errors.Is(err, errCancelled) {
 		c.send(object{"method": "notifications/cancelled", "params": object{"requestId": first.id}})
 		if err = c.awaitFree(); err == nil {
-			// Code that blocked the server has run to its end by now, and may have been answered.
+			// Any code that blocked the server has finished by now, so the call may have an answer after all.
 			a, err = c.await(r.cancelled, first)
 		}
 	}

@@ -51,7 +51,8 @@ type answer struct {
 	Error  json.RawMessage `json:"error,omitempty"`
 }
 
-// join has a run hear a server until it leaves. If the program is not what runs, it is started, and `fresh`.
+// join subscribes a run to a server's output until the run leaves. If this build's server is not running, join starts
+// it and reports fresh.
 func (ps *peers) join(b *dev.Build, server, host string, r *run) (p *peer, fresh bool, err error) {
 	program, err := ps.loop.Server(b, server, host)
 	if err != nil {

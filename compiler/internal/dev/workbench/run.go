@@ -70,7 +70,8 @@ func (s *server) runEntry(b *dev.Build, request commandRequest, stdin []byte, r 
 	if err != nil {
 		return err
 	}
-	// These programs may print nothing for long, and must not hold a rebuild up.
+	// Release the output directory at once. These programs may print nothing for a long time, and must not delay a
+	// rebuild.
 	process.Started()
 	if stdin != nil {
 		process.Send(stdin)
