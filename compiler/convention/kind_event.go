@@ -28,9 +28,9 @@ func init() {
 			{Name: "rewrites", Shape: declare.Flag, Doc: "With `false`, the route never gives `updatedInput`. If it tries, the call is denied."},
 			{
 				Name: "runtime", Shape: declare.OneOf("standalone", "shared"), InBuildFile: true,
-				Doc: "By default the shared runtime when one is live. A route that lists `deny` defaults to `standalone`.",
+				Doc: "Where the route runs. By default, in the [shared runtime](events.md#the-shared-runtime) if one is running. A route whose `outcomes` lists `deny` defaults to `standalone`.",
 			},
-			{Name: "fallback", Shape: declare.OneOf("standalone"), Doc: "Lets a `shared` route run alone when no runtime is live."},
+			{Name: "fallback", Shape: declare.OneOf("standalone"), Doc: "Lets a `shared` route run in the hook's own process when no server is running."},
 			{
 				Name: "onError", Shape: declare.OneOf("continue", "deny"),
 				Doc: "What a failure means. By default `deny` for a route that lists `deny`, else `continue`.",

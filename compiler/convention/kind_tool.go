@@ -35,7 +35,7 @@ func init() {
 			},
 			{
 				Name: "task", Shape: declare.Flag, Change: declare.By(declare.RuleGrant),
-				Doc: "Runs the tool as a [task](tasks.md), which outlives the call, for clients that take tasks.",
+				Doc: "Runs the tool as a [task](tasks.md), which outlives the call, for clients that support tasks.",
 			},
 			scopesKey,
 			pinKey,

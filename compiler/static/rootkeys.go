@@ -103,7 +103,7 @@ var RootKeys = declare.Keys{
 
 var pluginKeys = declare.Keys{
 	{
-		Name: "name", Required: true, Doc: "It becomes a file name, a URI scheme and a name in each host's manifest.",
+		Name: "name", Required: true, Doc: "The plugin's name. It becomes a file name, a URI scheme and a name in each host's manifest.",
 		Shape: declare.TextThat("a name of up to 64 lower-case letters and digits with single hyphens between them, such as 'my-plugin'", convention.IsKebabCase),
 	},
 	{Name: "description", Shape: declare.Text, Doc: "Shown in each host's list of plugins."},
@@ -117,7 +117,7 @@ var routesKeys = declare.Keys{
 	{Name: "root", Shape: declare.InnerPath, Doc: "The routes' directory. The default is `src`."},
 	{
 		Name: "include", Shape: globs,
-		Doc: "Only files that match can be routes. Globs, with `**`, from the project or from the root. One that matches a folder covers all in it. There is no `!`.",
+		Doc: "Globs, which may use `**` but not `!`. Only files that match can be routes. Each is tried from the project's folder and from `routes.root`, and one that matches a folder covers all that is in it.",
 	},
 	{Name: "exclude", Shape: globs, Doc: "Globs, like those of `include`, of files that are not routes."},
 	{
@@ -139,7 +139,7 @@ var routesKeys = declare.Keys{
 			Form: declare.FormObject, Keys: declare.Keys{{Name: "source", Required: true, Shape: declare.RelativePath}},
 			Check: "override", Type: "false | { source: string }",
 		}),
-		Doc: "By route id: `false` drops the route, and `{source}` takes it from another file, with a warning. The id must match a conventional file.",
+		Doc: "By route id: `false` drops the route, and `{source}` takes it from another file, with a warning. The id must be that of a route which has a file at its usual path.",
 	},
 }
 

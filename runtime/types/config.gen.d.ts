@@ -32,7 +32,7 @@ declare module 'agent-bundle' {
     app?: string;
     /** Also makes the tool a command of the CLI. */
     cli?: boolean;
-    /** Runs the tool as a task, which outlives the call, for clients that take tasks. */
+    /** Runs the tool as a task, which outlives the call, for clients that support tasks. */
     task?: boolean;
     /** The scopes that a caller over HTTP needs, all of them, to see or use the route. */
     scopes?: readonly string[];
@@ -92,9 +92,9 @@ declare module 'agent-bundle' {
     outcomes?: readonly EventOutcome[];
     /** With `false`, the route never gives `updatedInput`. If it tries, the call is denied. */
     rewrites?: boolean;
-    /** By default the shared runtime when one is live. A route that lists `deny` defaults to `standalone`. */
+    /** Where the route runs. By default, in the shared runtime if one is running. A route whose `outcomes` lists `deny` defaults to `standalone`. */
     runtime?: 'standalone' | 'shared';
-    /** Lets a `shared` route run alone when no runtime is live. */
+    /** Lets a `shared` route run in the hook's own process when no server is running. */
     fallback?: 'standalone';
     /** What a failure means. By default `deny` for a route that lists `deny`, else `continue`. */
     onError?: 'continue' | 'deny';
@@ -134,7 +134,7 @@ declare module 'agent-bundle/config' {
   export interface RoutesConfig {
     /** The routes' directory. The default is `src`. */
     root?: string;
-    /** Only files that match can be routes. Globs, with `**`, from the project or from the root. One that matches a folder covers all in it. There is no `!`. */
+    /** Globs, which may use `**` but not `!`. Only files that match can be routes. Each is tried from the project's folder and from `routes.root`, and one that matches a folder covers all that is in it. */
     include?: readonly string[];
     /** Globs, like those of `include`, of files that are not routes. */
     exclude?: readonly string[];
@@ -144,7 +144,7 @@ declare module 'agent-bundle/config' {
     disable?: readonly string[];
     /** Config keys for every route whose kind has them. A route's own value wins, and objects merge one level deep. */
     defaults?: ToolConfig & ResourceConfig & AppConfig & CliConfig & Readonly<Record<string, unknown>>;
-    /** By route id: `false` drops the route, and `{source}` takes it from another file, with a warning. The id must match a conventional file. */
+    /** By route id: `false` drops the route, and `{source}` takes it from another file, with a warning. The id must be that of a route which has a file at its usual path. */
     overrides?: Readonly<Record<string, false | { source: string }>>;
   }
 
@@ -173,7 +173,7 @@ declare module 'agent-bundle/config' {
 
   export interface AgentBundleConfig {
     plugin: {
-      /** It becomes a file name, a URI scheme and a name in each host's manifest. */
+      /** The plugin's name. It becomes a file name, a URI scheme and a name in each host's manifest. */
       name: string;
       /** Shown in each host's list of plugins. */
       description?: string;

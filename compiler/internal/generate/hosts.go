@@ -110,7 +110,7 @@ func hostSecrets(host *hosts.Host) []string {
 		if added := host.Added(plain, secret); len(added) > 0 {
 			return codeCell(oneLineJSON(added))
 		}
-		return "cannot be said; the build warns"
+		return "not supported; the build warns"
 	}
 	return []string{
 		cell(hosts.Server{}, hosts.Server{RequiredEnv: []string{"KEY"}}),

@@ -82,7 +82,7 @@ var claudeEvents = map[string]event{
 	"tool/after": {
 		native:  "PostToolUse",
 		fields:  with(claudeTool, sends("toolResponse", "tool_response", object{"stdout": "notes.md\n"}), claudeElapsed),
-		note:    "takes a denial as feedback",
+		note:    "gives a denial's reason to the model as feedback",
 		answers: AnswerForms{Deny: block, Context: addsContext("PostToolUse")},
 	},
 	"tool/failure": {
@@ -122,7 +122,7 @@ var claudeEvents = map[string]event{
 	},
 	"config/change": {
 		native:  "ConfigChange",
-		note:    "keeps a denied change out of the session, but leaves the file as it is and reads it again with the next change that passes",
+		note:    "does not apply a denied change to the session, but leaves the file as it is, and reads all of it again at the next change that is not denied",
 		fields:  with(claudeSession, sends("source", "source", "project_settings"), sends("filePath", "file_path", sampleRoot+"/.claude/settings.json")),
 		answers: AnswerForms{Deny: block},
 	},

@@ -75,7 +75,7 @@ var codexEvents = map[string]event{
 	"session/end": {native: "SessionEnd", fields: with(sessionFields, sends("reason", "reason", "other")), budgetMs: 3000},
 	"prompt/submit": {
 		native:  "UserPromptSubmit",
-		note:    "also gets a subagent's task",
+		note:    "also fires for the task that a subagent is given",
 		fields:  with(codexTurn, prompt),
 		answers: AnswerForms{Deny: block, Context: addsContext("UserPromptSubmit")},
 	},

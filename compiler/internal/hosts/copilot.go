@@ -96,14 +96,14 @@ var copilotEvents = map[string]event{
 	},
 	"prompt/submit": {
 		native:  "UserPromptSubmit",
-		note:    "also gets the reason of a denied `stop`",
+		note:    "also fires after a denied `stop`, with the denial's reason as the prompt",
 		unless:  "agent_id",
 		fields:  with(copilotSession, prompt),
 		answers: AnswerForms{Deny: block, Context: copilotContext},
 	},
 	"tool/before": {
 		native: "PreToolUse",
-		note:   "denies on `ask` where it cannot ask, as with `-p`",
+		note:   "treats `ask` as a denial when it cannot ask the user, as with `-p`",
 		fields: copilotTool,
 		answers: AnswerForms{
 			Allow: toolDecision(Allow), Ask: toolDecision(Ask), Deny: toolDecision(Deny),
