@@ -90,10 +90,10 @@ func (r *rule) evaluate(e *expression, s *subject, spent *uint64) (bool, *diag.D
 	var failure diag.Diagnostic
 	switch _, tooCostly := errors.AsType[interpreter.EvalCancelledError](err); {
 	case tooCostly || *spent > maxRuleCost:
-		failure = diag.Errorf(codeEvaluation, e.at, "the rule %s costs too much: it was stopped at %s of %s", r.name, s.id, s.project).
+		failure = diag.Errorf(codeEvaluation, e.at, "the rule %s costs too much: it was stopped at %s", r.name, s).
 			WithHint("nest fewer loops: a rule may take %d steps on one %s, and %d in all", maxCost, r.variable, maxRuleCost)
 	case err != nil:
-		failure = diag.Errorf(codeEvaluation, e.at, "the rule %s failed on %s of %s: %v", r.name, s.id, s.project, err).
+		failure = diag.Errorf(codeEvaluation, e.at, "the rule %s failed on %s: %v", r.name, s, err).
 			WithHint("test for that case first, with `where` or `&&`")
 	default:
 		return result == types.True, nil

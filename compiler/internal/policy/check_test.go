@@ -119,6 +119,13 @@ func TestExceptionsAndFailures(t *testing.T) {
 	}
 }
 
+func TestAProjectAtTheRootIsNotNamed(t *testing.T) {
+	problems := checked(t, catalogOf(t, project(".", tool("one", contract.Reach{}))), `for: route, forbid: "true"`)
+	if want := "tool:s/one breaks r: m"; len(problems) != 1 || problems[0].Message != want {
+		t.Errorf("want %q, got:\n%s", want, problems)
+	}
+}
+
 func TestEveryFieldIsDocumented(t *testing.T) {
 	doc, err := os.ReadFile(filepath.Join(fixture.Root(), "docs", "policy.md"))
 	if err != nil {

@@ -32,7 +32,7 @@ type cause struct {
 }
 
 func (r *rule) violation(s *subject, root string) diag.Diagnostic {
-	d := diag.Errorf(codeViolation, diag.InFile(path.Join(root, s.file)), "%s of %s breaks %s: %s", s.id, s.project, r.name, r.message)
+	d := diag.Errorf(codeViolation, diag.InFile(path.Join(root, s.file)), "%s breaks %s: %s", s, r.name, r.message)
 	var asked []question
 	for _, e := range []*expression{r.where, r.condition} {
 		if e != nil {

@@ -22,6 +22,14 @@ type subject struct {
 	parts []*part
 }
 
+// String names the subject in a message. A project at the root of the repository has no path worth giving.
+func (s *subject) String() string {
+	if s.project == "." {
+		return s.id
+	}
+	return s.id + " of " + s.project
+}
+
 // A survey is a catalog as rules see it.
 type survey struct {
 	Place
