@@ -9,10 +9,17 @@ import { promisify } from 'node:util';
 export const repository = join(import.meta.dirname, '../../..');
 export const routec = process.env.ROUTEC ?? join(repository, '.cache/bin/routec');
 
+const scratches: string[] = [];
+process.on('exit', () => {
+  for (const directory of scratches) {
+    rmSync(directory, { recursive: true, force: true });
+  }
+});
+
 /** A new directory outside the repository, removed when the test process ends. */
 export function scratch(): string {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'routec test ')));
-  process.on('exit', () => rmSync(directory, { recursive: true, force: true }));
+  scratches.push(directory);
   return directory;
 }
 

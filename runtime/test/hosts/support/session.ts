@@ -12,9 +12,10 @@ import { type HostName, hosts } from './hosts.ts';
 import type { Script, Session } from './script.ts';
 
 const asUser = process.getuid?.() === 0 ? [] : ['--map-current-user', '--keep-caps'];
-const isolated = ['--net', ...asUser, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+/** The arguments of `unshare` that give the command after them a network with only loopback. */
+export const isolated = ['--net', ...asUser, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 
-function whyNotIsolated(): string | false {
+export function whyNotIsolated(): string | false {
   const { status, stderr, error } = spawnSync('unshare', [...isolated, 'true'], { encoding: 'utf8' });
   return status !== 0 && `no network namespace can be made here: ${error?.message ?? stderr.trim()}`;
 }
