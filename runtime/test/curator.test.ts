@@ -6,6 +6,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { build, repository, scratch } from './support/build.ts';
+import { noFfmpeg } from './support/ffmpeg.ts';
 import { connectStdio, textOf } from './support/mcp.ts';
 
 const example = 'examples/audiobook-curator';
@@ -19,14 +20,11 @@ execFileSync('node', [join(repository, example, 'samples/make.mjs'), root]);
 const { client, close } = await connectStdio(server, { env });
 after(close);
 
-const noFfmpeg =
-  spawnSync('ffmpeg', ['-version']).error && process.env.CI !== 'true' && 'ffmpeg is not installed';
-
 test('lists and calls its tools', async () => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name }) => name),
-    ['convert', 'inspect', 'inventory'],
+    ['contents', 'convert', 'inspect', 'inventory'],
   );
   const inspected = await client.callTool({ name: 'inspect', arguments: { root, maxFiles: 1 } });
   assert.equal(textOf(inspected).split('\n')[0], 'Inspected **1** audio files.');

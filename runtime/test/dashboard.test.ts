@@ -3,12 +3,13 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { type AppHost, type Shown, startHost, withoutChromium } from './support/app-host.ts';
 import { build, repository, scratch } from './support/build.ts';
+import { noFfmpeg } from './support/ffmpeg.ts';
 import { type Connected, connectStdio, textOf } from './support/mcp.ts';
 
 declare const bridge: AppBridge;
@@ -28,6 +29,7 @@ const shelf = [
 ].map(([title, author, files, hours]) => ({
   title,
   author,
+  folder: `${author}/${title}`,
   files,
   seconds: Math.round(Number(hours) * 3600),
 }));
@@ -67,7 +69,7 @@ describe('the dashboard', { skip: withoutChromium }, () => {
   const showBooks = async (books: unknown[]) => {
     await app.page.evaluate((params) => bridge.sendToolResult(params), {
       content: [],
-      structuredContent: { books },
+      structuredContent: { books, unreadable: [] },
     });
     await status(`of ${books.length} book`);
   };
@@ -79,7 +81,12 @@ describe('the dashboard', { skip: withoutChromium }, () => {
   };
 
   test('it offers nothing until there is a table', async () => {
+    await app.frame.getByText('No library is open').waitFor();
+    assert.equal(await app.frame.getByText('Reading the library').count(), 0);
+    await app.page.evaluate(() => bridge.sendToolInput({ arguments: { root: 'books' } }));
     await app.frame.getByText('Reading the library').waitFor();
+    await app.page.evaluate(() => bridge.sendToolCancelled({}));
+    await app.frame.getByText('Reading was cancelled').waitFor();
     assert.deepEqual(await app.tools(), []);
     await app.run('inventory', { root: join(root, 'missing') });
     await app.frame.getByRole('alert').getByText('The library could not be read').waitFor();
@@ -92,6 +99,7 @@ describe('the dashboard', { skip: withoutChromium }, () => {
     assert.deepEqual((await read()).books[0], {
       title: 'Frankenstein',
       author: 'Mary Shelley',
+      folder: 'Mary Shelley/Frankenstein',
       files: 3,
       seconds: 6,
     });
@@ -134,6 +142,90 @@ describe('the dashboard', { skip: withoutChromium }, () => {
     assert.deepEqual(await titles(), ['Persuasion', 'Frankenstein']);
   });
 
+  const row = (name: string) => app.frame.getByRole('row', { name }).first();
+  const button = (name: string) => app.frame.getByRole('button', { name, exact: true });
+  const persuasion = join(root, 'Jane Austen/Persuasion');
+
+  test('it names the files that it could not read', async () => {
+    writeFileSync(join(root, 'broken.mp3'), 'not audio');
+    await button('Rescan').click();
+    await app.frame.getByText('1 file could not be read').click();
+    await app.frame.getByRole('listitem').getByText('broken.mp3').waitFor();
+    assert.deepEqual((await read()).unreadable, ['broken.mp3']);
+  });
+
+  test('a row opens its book, for the user and for the model', async () => {
+    await row('Frankenstein').click();
+    await app.frame.getByRole('region', { name: 'Files of Frankenstein' }).getByText('Chapter 3').waitFor();
+    assert.match(await act('open', { title: 'Emma' }), /^\[precondition-failed\] 0 books/);
+    await act('open', { title: 'Persuasion' });
+    assert.deepEqual((await app.call('library.book.read')).structuredContent, {
+      title: 'Persuasion',
+      files: [
+        { path: 'Jane Austen/Persuasion/01.wav', title: 'Chapter 1', seconds: 2 },
+        { path: 'Jane Austen/Persuasion/02.wav', title: 'Chapter 2', seconds: 3 },
+      ],
+    });
+    assert.equal(await app.frame.getByRole('region', { name: 'Files of' }).count(), 1);
+    await app.call('library.book.close');
+    assert.equal(await app.frame.getByRole('region', { name: 'Files of' }).count(), 0);
+  });
+
+  test('it shows the chapter marks inside a file', { skip: noFfmpeg }, async () => {
+    const mark = (title: string, start: number) =>
+      `[CHAPTER]\nTIMEBASE=1/1\nSTART=${start}\nEND=${start + 1}\ntitle=${title}\n`;
+    const input = `;FFMETADATA1\n${mark('Kellynch', 0)}${mark('Uppercross', 1)}`;
+    for (const output of ['03.m4b', '04.mp3']) {
+      const inputs = ['-i', '01.wav', '-f', 'ffmetadata', '-i', '-'];
+      execFileSync('ffmpeg', ['-v', 'error', ...inputs, output], { cwd: persuasion, input });
+    }
+    await row('Persuasion').click();
+    await app.frame.getByText('04.mp3').waitFor();
+    const marks = await app.frame
+      .getByRole('list', { name: 'Chapters' })
+      .getByRole('listitem')
+      .allTextContents();
+    assert.deepEqual(marks, ['Kellynch at 0 s', 'Uppercross at 1 s', 'Kellynch at 0 s', 'Uppercross at 1 s']);
+  });
+
+  test('nothing is converted until the user confirms', { skip: noFfmpeg }, async () => {
+    await act('open', { title: 'Persuasion' });
+    const convert = async (answer: string) => {
+      const asked = app.call('library.book.convert', { path: 'Jane Austen/Persuasion/01.wav' });
+      await button(answer).click();
+      return textOf(await asked);
+    };
+    assert.match(await convert('Deny'), /^\[declined\]/);
+    assert.equal(existsSync(join(persuasion, '01.m4b')), false);
+    assert.match(await convert('Allow'), /01\.m4b/);
+    await app.frame.getByText('01.m4b', { exact: true }).waitFor();
+    assert.match(await convert('Allow'), /^\[failed\].*exists already/);
+
+    await button('Convert 02.wav').click();
+    await capture('book');
+    await button('Cancel').click();
+    assert.equal(existsSync(join(persuasion, '02.m4b')), false);
+    await button('Convert 02.wav').click();
+    await button('Write the copy').click();
+    await status('Wrote an M4B copy of 02.wav');
+    assert.equal(existsSync(join(persuasion, '02.m4b')), true);
+  });
+
+  test('a running time is filtered as it is shown', async () => {
+    await showBooks(
+      [3929, 3935, 3960, 3985, 3990].map((seconds) => ({
+        title: `${seconds}`,
+        folder: '.',
+        files: 1,
+        seconds,
+      })),
+    );
+    await act('filter', { minHours: 1.1, maxHours: 1.1 });
+    assert.deepEqual(await onScreen(), ['3985', '3960', '3935']);
+    assert.deepEqual(await app.frame.locator('td.length').allTextContents(), Array(3).fill('1 h 06 min'));
+    await act('filter', {});
+  });
+
   test('it follows the theme', async () => {
     await app.page.evaluate(() => bridge.sendToolInput({ arguments: { root: '~/Audiobooks' } }));
     await showBooks(shelf);
@@ -142,6 +234,7 @@ describe('the dashboard', { skip: withoutChromium }, () => {
       app.frame.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
     assert.equal(await background(), 'rgb(247, 245, 241)');
     await app.frame.evaluate(() => (document.activeElement as HTMLElement).blur());
+    await app.page.mouse.move(0, 0);
     await capture('dashboard-light');
     await app.page.evaluate(() => bridge.setHostContext({ theme: 'dark' }));
     await app.frame.locator('html[data-theme=dark]').waitFor();
@@ -150,7 +243,7 @@ describe('the dashboard', { skip: withoutChromium }, () => {
   });
 
   test('filters ignore accents, and tags stay text', async () => {
-    await showBooks([...shelf, { title: '<img src=x></script>', files: 1, seconds: 60 }]);
+    await showBooks([...shelf, { title: '<img src=x></script>', folder: '.', files: 1, seconds: 60 }]);
     await act('filter', { author: 'bronte', maxHours: 15 });
     assert.deepEqual(await onScreen(), ['Wuthering Heights']);
     await act('filter', { title: '<' });

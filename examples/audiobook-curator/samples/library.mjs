@@ -27,7 +27,7 @@ function chunk(id, ...parts) {
  * @param {number} seconds
  * @param {Record<string, string>} tags RIFF INFO fields
  */
-function wav(seconds, tags) {
+export function wav(seconds, tags) {
   const format = Buffer.alloc(16);
   format.writeUInt16LE(1, 0); // PCM
   format.writeUInt16LE(1, 2); // channels

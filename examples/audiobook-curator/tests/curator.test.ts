@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, test } from 'node:test';
 import { invokeCli, openMcpClient, renderRoute, runScript, simulateEvent } from 'agent-bundle/test';
-import { writeSamples } from '../samples/library.mjs';
+import { wav, writeSamples } from '../samples/library.mjs';
 
 let root: string;
 
@@ -18,8 +18,60 @@ afterEach(() => rmSync(root, { recursive: true }));
 
 test('inventory groups files into books', async () => {
   const { value } = await renderRoute('tool:curator/inventory', { input: { root } });
-  assert.deepEqual(value.books[0], { title: 'Persuasion', author: 'Jane Austen', files: 2, seconds: 5 });
+  assert.deepEqual(value.books[0], {
+    title: 'Persuasion',
+    author: 'Jane Austen',
+    folder: 'Jane Austen/Persuasion',
+    files: 2,
+    seconds: 5,
+  });
   assert.equal(value.books.length, 3);
+});
+
+test('discs join their own book, and no other', async () => {
+  const shelf = join(root, 'shelf');
+  const discs = {
+    'A/Disc 1': {},
+    'A/Disc 2': {},
+    'B/Disc 1': {},
+    'C/Disc 1': { IPRD: 'Disc 1' },
+    'D/Book 1': {},
+    'E/Book 1': {},
+  };
+  for (const [folder, tags] of Object.entries(discs)) {
+    mkdirSync(join(shelf, folder), { recursive: true });
+    writeFileSync(join(shelf, folder, '01.wav'), wav(1, tags));
+  }
+  const { value } = await renderRoute('tool:curator/inventory', { input: { root: shelf } });
+  assert.deepEqual(
+    value.books.map(({ title, folder, files }) => `${title} in ${folder}: ${files}`),
+    ['A in A: 2', 'B in B: 1', 'C in C: 1', 'Book 1 in D/Book 1: 1', 'Book 1 in E/Book 1: 1'],
+  );
+  const opened = await renderRoute('tool:curator/contents', {
+    input: { root: shelf, folder: 'A', title: 'A' },
+  });
+  assert.deepEqual(
+    opened.value.files.map(({ path }) => path),
+    ['A/Disc 1/01.wav', 'A/Disc 2/01.wav'],
+  );
+});
+
+test('every listing names a file that cannot be read, with or without the index', async () => {
+  writeFileSync(join(root, 'broken.wav'), 'not audio');
+  const { value } = await renderRoute('tool:curator/inventory', { input: { root } });
+  assert.equal(value.unreadable[0]?.path, 'broken.wav');
+  for (const script of [
+    'script:summarize-library',
+    'script:rebuild-index',
+    'script:summarize-library',
+  ] as const) {
+    assert.match((await runScript(script)).stdout, /Could not read broken\.wav/);
+  }
+  assert.deepEqual((await renderRoute('resource:curator/catalog')).value.unreadable, value.unreadable);
+  assert.match(
+    (await renderRoute('prompt:curator/curate', { input: {} })).text,
+    /Could not read broken\.wav/,
+  );
 });
 
 test('inspect names a file that it cannot read, and goes on', async () => {

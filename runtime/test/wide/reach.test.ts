@@ -149,6 +149,12 @@ describe('real runs', { skip, concurrency: 2 }, async () => {
   const calls: Record<string, Call> = {
     'tool:curator/inspect': tool(server, 'inspect', { root }),
     'tool:curator/inventory': tool(server, 'inventory', { root }),
+    'tool:curator/contents': tool(server, 'contents', {
+      root,
+      folder: 'Jane Austen/Persuasion',
+      title: 'Persuasion',
+      author: 'Jane Austen',
+    }),
     'tool:curator/convert': tool(server, 'convert', { source: chapter, format: 'mp3' }),
     'resource:curator/catalog': request(server, (client) =>
       client.readResource({ uri: 'audiobook-curator://curator/catalog' }),

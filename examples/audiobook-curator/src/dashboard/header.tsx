@@ -1,14 +1,16 @@
 import { startTransition, useActionState } from 'react';
 import type { Book } from '../lib/books';
+import type { Unreadable } from '../lib/sources';
 import { duration } from './query';
 
 export interface HeaderProps {
   books: Book[];
+  unreadable: Unreadable;
   root?: string;
   onRescan?: () => Promise<void>;
 }
 
-export function Header({ books, root, onRescan }: HeaderProps) {
+export function Header({ books, unreadable, root, onRescan }: HeaderProps) {
   const [problem, rescan, scanning] = useActionState(
     async () => onRescan?.().catch((error: Error) => error.message),
     undefined,
@@ -41,6 +43,20 @@ export function Header({ books, root, onRescan }: HeaderProps) {
           </div>
         ))}
       </dl>
+      {unreadable.length > 0 && (
+        <details className="unreadable">
+          <summary>
+            {unreadable.length} {unreadable.length === 1 ? 'file' : 'files'} could not be read
+          </summary>
+          <ul>
+            {unreadable.map(({ path, reason }) => (
+              <li key={path}>
+                <b>{path}</b>: {reason}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
     </header>
   );
 }

@@ -1,17 +1,20 @@
 import { useAgentComponent } from 'agent-bundle/app';
 import { useMemo, useState } from 'react';
+import { type BookName, keyOf } from '../lib/book-key';
 import type { Book } from '../lib/books';
+import { Contents } from './contents';
 import { libraryTable } from './contract';
 import { FilterBar } from './filter-bar';
 import { Header, type HeaderProps } from './header';
+import { useOpened } from './opened';
 import { type Filters, type Order, query } from './query';
 import { Table } from './table';
 
 const PAGE_SIZE = 50;
 
 /** The user and the model work on one state, so each sees what the other did. */
-export function Library(props: HeaderProps & { books: Book[] }) {
-  const { books } = props;
+export function Library(props: HeaderProps) {
+  const { books, unreadable, root = '', onRescan } = props;
   const [state, setState] = useState<{ order: Order; filters: Filters; page: number }>({
     order: { column: 'title', direction: 'ascending' },
     filters: {},
@@ -27,6 +30,29 @@ export function Library(props: HeaderProps & { books: Book[] }) {
   const filter = (filters: Filters) => setState((old) => ({ ...old, filters, page: 1 }));
   const turn = (page: number) => setState((old) => ({ ...old, page: Math.max(1, Math.min(page, pages)) }));
 
+  const { opened, open, close } = useOpened(root);
+  const named = ({ title, folder, author }: Partial<BookName>) =>
+    shown.filter(
+      (book) =>
+        book.title === title &&
+        book.folder === (folder ?? book.folder) &&
+        book.author === (author ?? book.author),
+    );
+  const detailsOf = (book: Book) =>
+    opened?.files ? (
+      <Contents
+        root={root}
+        book={book}
+        files={opened.files}
+        onClose={close}
+        onChanged={() => Promise.all([open(book), onRescan?.()])}
+      />
+    ) : (
+      <p className="contents" role={opened?.problem ? 'alert' : undefined}>
+        {opened?.problem ?? 'Reading the book…'}
+      </p>
+    );
+
   useAgentComponent(libraryTable, {
     observations: {
       read: {
@@ -34,6 +60,7 @@ export function Library(props: HeaderProps & { books: Book[] }) {
           books: shown,
           matching: matching.length,
           total: books.length,
+          unreadable: unreadable.map(({ path }) => path),
           page,
           pages,
           order,
@@ -47,6 +74,17 @@ export function Library(props: HeaderProps & { books: Book[] }) {
         precondition: ({ minHours = 0, maxHours = minHours }) =>
           minHours <= maxHours || 'minHours is above maxHours.',
         execute: filter,
+      },
+      open: {
+        precondition: (name) =>
+          named(name).length === 1 || `${named(name).length} books on this page match. Name exactly one.`,
+        async execute(name) {
+          const [book] = named(name);
+          const problem = book && (await open(book));
+          if (problem) {
+            throw new Error(problem);
+          }
+        },
       },
       turn: {
         when: () => pages > 1,
@@ -67,6 +105,9 @@ export function Library(props: HeaderProps & { books: Book[] }) {
           longest={books.reduce((most, book) => Math.max(most, book.seconds), 0)}
           order={order}
           onSort={sort}
+          openKey={opened?.key}
+          onToggle={(book) => (keyOf(book) === opened?.key ? close() : open(book))}
+          detailsOf={detailsOf}
         />
         {shown.length === 0 && (
           <p className="empty">

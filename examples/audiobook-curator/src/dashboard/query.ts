@@ -18,6 +18,11 @@ function plain(text = ''): string {
   return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
 }
 
+/** A running time as the table rounds it, so that a book shown as 1 h 06 min counts as 1.1 hours. */
+function shownHours(seconds: number): number {
+  return seconds < 60 ? Math.round(seconds) / 3600 : Math.round(seconds / 60) / 60;
+}
+
 /** The books that pass the filters, in order. */
 export function query(books: Book[], filters: Filters, { column, direction }: Order): Book[] {
   const { minHours = 0, maxHours = Number.POSITIVE_INFINITY } = filters;
@@ -25,7 +30,7 @@ export function query(books: Book[], filters: Filters, { column, direction }: Or
   const sign = direction === 'ascending' ? 1 : -1;
   return books
     .filter((book) => plain(book.title).includes(title) && plain(book.author).includes(author))
-    .filter(({ seconds }) => seconds >= minHours * 3600 && seconds <= maxHours * 3600)
+    .filter(({ seconds }) => shownHours(seconds) >= minHours && shownHours(seconds) <= maxHours)
     .sort((a, b) => sign * comparisons[column](a, b) || comparisons.title(a, b));
 }
 

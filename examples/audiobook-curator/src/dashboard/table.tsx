@@ -1,4 +1,5 @@
-import { type CSSProperties, useEffect, useRef } from 'react';
+import { type CSSProperties, Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { keyOf } from '../lib/book-key';
 import type { Book } from '../lib/books';
 import { duration, type Order } from './query';
 
@@ -15,15 +16,19 @@ interface TableProps {
   longest: number;
   order: Order;
   onSort: (order: Order) => void;
+  /** The key of the open book, under whose row `detailsOf` is shown. */
+  openKey?: string;
+  onToggle: (book: Book) => void;
+  detailsOf: (book: Book) => ReactNode;
 }
 
-export function Table({ books, longest, order, onSort }: TableProps) {
+export function Table({ books, longest, order, onSort, openKey, onToggle, detailsOf }: TableProps) {
   const toggle = (column: Order['column']) => {
     const reverse = column === order.column && order.direction === 'ascending';
     onSort({ column, direction: reverse ? 'descending' : 'ascending' });
   };
   const scroller = useRef<HTMLDivElement>(null);
-  const [first] = books;
+  const first = books[0] && keyOf(books[0]);
   // Another page, order or filter is shown from its top.
   useEffect(() => {
     if (first) {
@@ -51,29 +56,54 @@ export function Table({ books, longest, order, onSort }: TableProps) {
         </thead>
         <tbody>
           {books.map((book) => (
-            <tr key={JSON.stringify([book.author, book.title])}>
-              <th scope="row">
-                <div className="cell">
-                  <Cover book={book} />
-                  {book.title}
-                </div>
-              </th>
-              <td className="author">{book.author ?? <i>Unknown</i>}</td>
-              <td className="files">{book.files}</td>
-              <td className="length">
-                <div className="cell">
-                  <span
-                    className="bar"
-                    style={{ '--share': book.seconds / (longest || 1) } as CSSProperties}
-                  />
-                  <span>{duration(book.seconds)}</span>
-                </div>
-              </td>
-            </tr>
+            <Fragment key={keyOf(book)}>
+              <Row
+                book={book}
+                longest={longest}
+                isOpen={keyOf(book) === openKey}
+                onToggle={() => onToggle(book)}
+              />
+              {keyOf(book) === openKey && (
+                <tr className="details">
+                  <td colSpan={columns.length}>{detailsOf(book)}</td>
+                </tr>
+              )}
+            </Fragment>
           ))}
         </tbody>
       </table>
     </div>
+  );
+}
+
+function Row({
+  book,
+  longest,
+  isOpen,
+  onToggle,
+}: {
+  book: Book;
+  longest: number;
+  isOpen: boolean;
+  onToggle: () => void;
+}) {
+  return (
+    <tr className="book">
+      <th scope="row">
+        <button type="button" className="cell" aria-expanded={isOpen} onClick={onToggle}>
+          <Cover book={book} />
+          {book.title}
+        </button>
+      </th>
+      <td className="author">{book.author ?? <i>Unknown</i>}</td>
+      <td className="files">{book.files}</td>
+      <td className="length">
+        <div className="cell">
+          <span className="bar" style={{ '--share': book.seconds / (longest || 1) } as CSSProperties} />
+          <span>{duration(book.seconds)}</span>
+        </div>
+      </td>
+    </tr>
   );
 }
 

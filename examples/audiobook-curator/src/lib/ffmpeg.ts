@@ -8,9 +8,18 @@ export class MissingFfmpeg extends Error {
 }
 
 /** Runs ffmpeg with no shell, and gives what it printed. */
-export async function ffmpeg(args: string[], signal: AbortSignal): Promise<string> {
+export function ffmpeg(args: string[], signal: AbortSignal): Promise<string> {
+  return outputOf(promisify(execFile)('ffmpeg', args, { signal }));
+}
+
+/** The same for ffprobe, which comes with ffmpeg. */
+export function ffprobe(args: string[], signal: AbortSignal): Promise<string> {
+  return outputOf(promisify(execFile)('ffprobe', args, { signal }));
+}
+
+async function outputOf(running: Promise<{ stdout: string }>): Promise<string> {
   try {
-    return (await promisify(execFile)('ffmpeg', args, { signal })).stdout;
+    return (await running).stdout;
   } catch (error) {
     const { code, stderr } = error as { code?: unknown; stderr?: string };
     if (code === 'ENOENT') {

@@ -2,11 +2,13 @@ import { readFile, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type AudioFile, audioFile, inspectSources } from './sources';
+import { audioFile, inspectSources, unreadableFiles } from './sources';
 
 const INDEX = '.curator-index.json';
 
-const index = z.object({ version: z.literal(1), files: z.array(audioFile) });
+const index = z.object({ version: z.literal(2), files: z.array(audioFile), unreadable: unreadableFiles });
+
+type Library = Omit<z.infer<typeof index>, 'version'>;
 
 /** The library that the resources and the prompt describe. */
 export function libraryRoot(): string {
@@ -14,18 +16,18 @@ export function libraryRoot(): string {
 }
 
 /** The library's files: from its index, or read one by one if it has none. */
-export async function libraryFiles(root: string, signal: AbortSignal): Promise<AudioFile[]> {
+export async function readLibrary(root: string, signal: AbortSignal): Promise<Library> {
   try {
-    return index.parse(JSON.parse(await readFile(join(root, INDEX), 'utf8'))).files;
+    return index.parse(JSON.parse(await readFile(join(root, INDEX), 'utf8')));
   } catch {
-    // The index only saves time, so a missing or damaged one loses nothing.
-    return (await inspectSources({ root }, { signal })).files;
+    // The index only saves time, so a missing, older or damaged one loses nothing.
+    return inspectSources({ root }, { signal });
   }
 }
 
-export async function writeIndex(root: string, files: AudioFile[]): Promise<string> {
+export async function writeIndex(root: string, { files, unreadable }: Library): Promise<string> {
   const path = join(root, INDEX);
-  await writeFile(`${path}.new`, JSON.stringify({ version: 1, files }));
+  await writeFile(`${path}.new`, JSON.stringify({ version: 2, files, unreadable }));
   await rename(`${path}.new`, path);
   return path;
 }

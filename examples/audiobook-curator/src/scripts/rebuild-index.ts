@@ -6,6 +6,7 @@ export const config = {
 } satisfies ScriptConfig;
 
 export default async function rebuildIndex({ argv: [root = libraryRoot()], signal }: ScriptRouteProps) {
-  const { files } = await inspectSources({ root }, { signal });
-  return `Indexed ${files.length} files in ${await writeIndex(root, files)}`;
+  const found = await inspectSources({ root }, { signal });
+  const skipped = found.unreadable.map(({ path, reason }) => `Could not read ${path}: ${reason}`);
+  return [`Indexed ${found.files.length} files in ${await writeIndex(root, found)}`, ...skipped].join('\n');
 }

@@ -2,7 +2,8 @@ import { Agent } from '@agent-bundle/runtime';
 import { z } from 'zod';
 import { BookTable } from '../../../lib/book-table';
 import { booksOf } from '../../../lib/books';
-import { libraryFiles, libraryRoot } from '../../../lib/library';
+import { libraryRoot, readLibrary } from '../../../lib/library';
+import { UnreadableList } from '../../../lib/unreadable-list';
 
 export const config = {
   title: 'Curate the library',
@@ -15,13 +16,15 @@ export const inputSchema = z.object({
 
 export default async function Curate({ input, signal }: PromptRouteProps<typeof inputSchema>) {
   const root = libraryRoot();
+  const { files, unreadable } = await readLibrary(root, signal);
   return (
     <>
       <Agent.Text>
         Plan how to give the audiobooks in {root} {input.goal}. Check each book with the inspect tool first,
         and ask before you convert anything.
       </Agent.Text>
-      <BookTable books={booksOf(await libraryFiles(root, signal))} />
+      <BookTable books={booksOf(files)} />
+      <UnreadableList files={unreadable} />
     </>
   );
 }

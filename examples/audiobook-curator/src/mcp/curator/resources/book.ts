@@ -1,6 +1,6 @@
 import { agent } from '@agent-bundle/runtime';
-import { titleOf } from '../../../lib/books';
-import { libraryFiles, libraryRoot } from '../../../lib/library';
+import { bookOf } from '../../../lib/books';
+import { libraryRoot, readLibrary } from '../../../lib/library';
 
 export const config = {
   description: 'The files of one book.',
@@ -10,13 +10,15 @@ export const config = {
 
 export const complete = {
   async title(typed: string) {
-    const titles = (await libraryFiles(libraryRoot(), (await agent()).signal)).map(titleOf);
+    const { files } = await readLibrary(libraryRoot(), (await agent()).signal);
+    const titles = files.map((file) => bookOf(file).title);
     return [...new Set(titles)].filter((title) => title.toLowerCase().startsWith(typed.toLowerCase()));
   },
 };
 
 export default async function book({ input, signal }: ResourceRouteProps) {
-  const files = (await libraryFiles(libraryRoot(), signal)).filter((file) => titleOf(file) === input.title);
+  const library = await readLibrary(libraryRoot(), signal);
+  const files = library.files.filter((file) => bookOf(file).title === input.title);
   if (files.length === 0) {
     throw new Error(`The library has no book called "${input.title}".`);
   }

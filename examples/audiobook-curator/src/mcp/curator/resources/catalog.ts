@@ -1,5 +1,5 @@
 import { booksOf } from '../../../lib/books';
-import { libraryFiles, libraryRoot } from '../../../lib/library';
+import { libraryRoot, readLibrary } from '../../../lib/library';
 
 export const config = {
   description: 'Every book in the library.',
@@ -7,5 +7,6 @@ export const config = {
 } satisfies ResourceConfig;
 
 export default async function catalog({ signal }: ResourceRouteProps) {
-  return { books: booksOf(await libraryFiles(libraryRoot(), signal)) };
+  const { files, unreadable } = await readLibrary(libraryRoot(), signal);
+  return { books: booksOf(files), unreadable };
 }

@@ -1,6 +1,7 @@
 import { Agent } from '@agent-bundle/runtime';
 import { z } from 'zod';
 import { inspectSources, receipt } from '../../../lib/sources';
+import { UnreadableList } from '../../../lib/unreadable-list';
 
 export const config = {
   title: 'Inspect audio files',
@@ -21,11 +22,7 @@ export default async function Inspect({ input, signal }: ToolRouteProps<typeof i
   return (
     <Agent.Result value={found}>
       <Agent.Markdown>Inspected **{found.files.length}** audio files.</Agent.Markdown>
-      {found.unreadable.map(({ path, reason }) => (
-        <Agent.Text key={path}>
-          Could not read {path}: {reason}
-        </Agent.Text>
-      ))}
+      <UnreadableList files={found.unreadable} />
     </Agent.Result>
   );
 }
