@@ -12,18 +12,20 @@ import (
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/internal/action/inputs"
 	"github.com/routec/routec/compiler/internal/analyze"
+	"github.com/routec/routec/compiler/internal/cache"
 )
 
 // A Runner runs actions, concurrently. Between them it keeps only what content identifies: open
-// archives and engines that have loaded zod.
+// archives, engines that have loaded zod, and the parts of entries, each with a log of the inputs that it read.
 type Runner struct {
 	archives inputs.Archives
 	engines  *analyze.Engines
+	parts    *cache.Results
 }
 
 // NewRunner returns a Runner with nothing warm.
 func NewRunner() *Runner {
-	return &Runner{engines: analyze.NewEngines()}
+	return &Runner{engines: analyze.NewEngines(), parts: cache.NewResults(nil)}
 }
 
 var stages = map[string]func(*Runner, *request) (diag.List, error){

@@ -128,7 +128,8 @@ func (runner *Runner) bundle(r *request) (diag.List, error) {
 	if problems := checkPeers(r, resolver, plan.Entry, plan.Peers); problems.HasErrors() {
 		return problems, nil
 	}
-	result, problems := bundle.Make(resolver, plan)
+	runner.parts.NextBuild()
+	result, problems := bundle.Again(resolver.Recording(nil), plan, bundle.Reuse{Results: runner.parts})
 	if problems.HasErrors() {
 		// An App's analysis leaves unresolved imports to this stage.
 		if plan.Surface == graph.App {

@@ -127,11 +127,11 @@ func (c *Cache) bundle(r *imports.Resolver, plan graph.Plan) (bundle.Result, dia
 
 func (c *Cache) link(r *imports.Resolver, plan graph.Plan) (bundle.Result, diag.List) {
 	if !c.Watching {
-		return bundle.Make(r, plan)
+		return bundle.Again(r, plan, bundle.Reuse{Results: c.results})
 	}
 	warm := c.takeWarm(plan.Entry)
 	defer c.keepWarm(warm)
-	return bundle.Again(r, plan, warm.memory)
+	return bundle.Again(r, plan, bundle.Reuse{Results: c.results, Memory: warm.memory})
 }
 
 func (c *Cache) takeWarm(name string) warmEntry {

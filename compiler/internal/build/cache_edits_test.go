@@ -57,6 +57,9 @@ var forms = map[string][]string{
 	"src/cli/a.ts": command("a"),
 	"src/cli/b.ts": command("b"),
 	"src/cli/c.ts": append([]string{absent}, command("c")...),
+	// One that is compiled apart, is imported by another, or is linked with the rest.
+	"src/cli/d.ts": {"export const d = '§';\nexport default () => d;", "export const d = '§';\nexport default () => import('../lib/deep');"},
+	"src/cli/e.ts": {"import * as q from '../lib/quiet';\nexport default () => q.quiet('§');", "import { d } from './d';\nexport default () => d;"},
 	"src/cli/s.ts": {`import { start } from 'outer';
 import { member } from 'member';
 import { linked } from '../lib/linked';

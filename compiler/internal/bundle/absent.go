@@ -24,7 +24,7 @@ module.exports = Object.setPrototypeOf(fail, new Proxy({}, { get: (_, key) => (k
 // leaveOut stands in for a module that the root config omits, or that a package can do without.
 func (u *unbundler) leaveOut(imported link.Import) link.Diversion {
 	specifier := imported.Specifier
-	if slices.Contains(u.omit, specifier) || slices.Contains(u.omit, packageOf(specifier)) {
+	if isOmitted(u.omit, specifier) {
 		message := fmt.Sprintf("Cannot find module '%s': the root config's `omit` leaves it out", specifier)
 		if imported.Kind == imports.Static {
 			return standIn("omitted", failsAtUse, message, imported)
@@ -45,6 +45,10 @@ func (u *unbundler) leaveOut(imported link.Import) link.Diversion {
 		return link.Diversion{External: specifier}
 	}
 	return standIn("missing", failsAtLoad, fmt.Sprintf("Cannot find module '%s'", specifier), imported)
+}
+
+func isOmitted(omit []string, specifier string) bool {
+	return slices.Contains(omit, specifier) || slices.Contains(omit, packageOf(specifier))
 }
 
 func standIn(folder, source, message string, imported link.Import) link.Diversion {

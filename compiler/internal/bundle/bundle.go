@@ -11,6 +11,7 @@ import (
 
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/link"
 	"github.com/routec/routec/compiler/internal/output"
@@ -31,40 +32,87 @@ type Result struct {
 
 // Make bundles one entry.
 func Make(project *imports.Resolver, plan graph.Plan) (Result, diag.List) {
-	return Again(project, plan, nil)
+	return Again(project, plan, Reuse{})
 }
 
-// Again is Make for an entry that is bundled many times, with a memory of its own.
-func Again(project *imports.Resolver, plan graph.Plan, memory *link.Memory) (Result, diag.List) {
+// Reuse is what earlier builds have left. Either part may be nil, and neither changes a result.
+type Reuse struct {
+	// Results keeps bases and pieces, for all entries. It needs a recording resolver.
+	Results *cache.Results
+	// Memory is the entry's own.
+	Memory *link.Memory
+}
+
+// Again is Make for an entry that may have been bundled before.
+func Again(project *imports.Resolver, plan graph.Plan, reuse Reuse) (Result, diag.List) {
 	if problems := checkPeers(project, []graph.Plan{plan}); problems != nil {
 		return Result{}, problems
 	}
 	if plan.Surface == graph.App {
-		return forBrowser(project, plan, memory)
+		return forBrowser(project, plan, reuse.Memory)
 	}
-	result, problems := forNode(project, plan, entrySource(plan), memory)
+	// A hook or a script is one route, which starts sooner linked whole.
+	if !plan.Custom && (plan.Surface == graph.MCP || plan.Surface == graph.CLI) {
+		if result, warnings, ok := inParts(project, plan, reuse); ok {
+			return result, warnings
+		}
+	}
+	request := entryRequest(project, plan, entryObject(plan), reuse.Memory)
+	_, tracked := ownModules(project, sourcesOf(plan), request.Resolve)
+	result, problems := forNode(project, plan, request, tracked)
 	if plan.Surface == graph.Hook && !problems.HasErrors() {
 		problems = append(problems, addClient(project, plan, result)...)
 	}
 	return result, problems
 }
 
-func forNode(project *imports.Resolver, plan graph.Plan, source string, memory *link.Memory) (Result, diag.List) {
+func sourcesOf(plan graph.Plan) []string {
+	sources := make([]string, len(plan.Routes))
+	for i, route := range plan.Routes {
+		sources[i] = route.Source
+	}
+	return sources
+}
+
+// nodeRequest says how each module of an entry is resolved and compiled.
+func nodeRequest(plan graph.Plan) link.Request {
+	return link.Request{Resolve: imports.Options{Conditions: conditions(plan)}, Tune: tuneForNode}
+}
+
+// entryRequest links an entry, and its handler in the same pass, so that the two share their chunks.
+func entryRequest(project *imports.Resolver, plan graph.Plan, object string, memory *link.Memory) link.Request {
+	request := nodeRequest(plan)
+	request.Source, request.EntryPath, request.Memory = entrySource(plan, object), entryPath, memory
+	request.Runtime, request.Supplied = runtime.Sources(), modulesFor(project, plan)
+	request.Files, request.Others = gathered(plan), map[string]imports.Module{}
+	request.Tune = func(options *api.BuildOptions) {
+		tuneForNode(options)
+		options.EntryPointsAdvanced[0].OutputPath = strings.TrimSuffix(plan.File, ".mjs")
+	}
+	if plan.Handler {
+		code, _ := graph.HandlerFiles(plan.Entry)
+		request.Files[handlerPath] = handlerSource(plan, object)
+		request.Others[strings.TrimSuffix(code, ".mjs")] = imports.Module{Path: handlerPath}
+	}
+	return request
+}
+
+func forNode(project *imports.Resolver, plan graph.Plan, request link.Request, tracked bool) (Result, diag.List) {
 	locations := &locations{project: project, forked: plan.Forked}
+	request.Rewrite = func(m imports.Module, src []byte) []byte {
+		return locations.rewrite(m, patch.ForNode(project, m, src))
+	}
 	packages := newUnbundler(project, plan)
-	linked, problems := packages.link(withHandler(link.Request{
-		Source:    source,
-		EntryPath: entryPath,
-		Memory:    memory,
-		Resolve:   imports.Options{Conditions: conditions(plan)},
-		Files:     gathered(plan),
-		Runtime:   runtime.Sources(),
-		Supplied:  modulesFor(project, plan),
-		Rewrite: func(m imports.Module, src []byte) []byte {
-			return locations.rewrite(m, patch.ForNode(project, m, src))
-		},
-		Tune: func(options *api.BuildOptions) { tuneForNode(options, plan) },
-	}, plan), func(request link.Request) (link.Result, diag.List) { return linkTracked(project, plan, request) })
+	linked, problems := packages.link(request, func(request link.Request) (link.Result, diag.List) {
+		linked, problems := linkTracked(project, request, tracked)
+		// A facade stands for routes, which the entry imports.
+		for _, other := range slices.Sorted(maps.Keys(request.Others)) {
+			if name := request.Others[other].Path; strings.HasPrefix(name, facadePrefix) && linked.Edges != nil {
+				linked.Edges[entryPath] = append(linked.Edges[entryPath], name)
+			}
+		}
+		return linked, problems
+	})
 	if problems.HasErrors() {
 		return Result{}, problems
 	}
@@ -100,12 +148,11 @@ func conditions(plan graph.Plan) []string {
 
 var node20 = []api.Engine{{Name: api.EngineNode, Version: "20"}}
 
-func tuneForNode(options *api.BuildOptions, plan graph.Plan) {
+func tuneForNode(options *api.BuildOptions) {
 	options.Engines = node20
 	// Splitting keeps a route's code out of memory until its first call. It also avoids a start-up
 	// crash: without it, esbuild defers zod's initialiser past the SDK's first use of zod.
 	options.Splitting = true
-	options.EntryNames = strings.TrimSuffix(plan.File, ".mjs")
 	options.ChunkNames = "chunks/[name]-[hash]"
 	options.OutExtension = map[string]string{".js": ".mjs"}
 	options.Sourcemap = api.SourceMapLinked

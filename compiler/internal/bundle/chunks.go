@@ -37,10 +37,10 @@ var loadedAfter = map[graph.Surface]map[string][]string{
 // esbuild makes a chunk for every set of lazy modules that share some code, and Node spends most of a
 // millisecond on each. With these imports the sets are equal, so what loads together is one chunk.
 func gathered(plan graph.Plan) map[string]string {
-	if plan.Custom {
-		return nil
-	}
 	files := map[string]string{}
+	if plan.Custom {
+		return files
+	}
 	for first, followers := range loadedAfter[plan.Surface] {
 		for _, name := range followers {
 			if source, err := fs.ReadFile(runtime.Sources(), name); err == nil {

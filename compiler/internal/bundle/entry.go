@@ -29,7 +29,7 @@ var supplied = map[string]string{
 var runtimeDirs = map[graph.Surface]string{graph.MCP: "serve", graph.CLI: "cli", graph.Script: "script", graph.Hook: "hook"}
 
 // entrySource is a few imports and a table. All logic is in the runtime.
-func entrySource(plan graph.Plan) string {
+func entrySource(plan graph.Plan, object string) string {
 	main := "/main.ts"
 	if plan.Custom {
 		main = "/custom.ts"
@@ -39,7 +39,7 @@ func entrySource(plan graph.Plan) string {
 		call = "export default start" // for its client
 	}
 	return fmt.Sprintf("#!/usr/bin/env node\nimport { start } from %s;\n\n%s(%s);\n",
-		output.JSString(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), call, entryObject(plan))
+		output.JSString(link.RuntimePrefix+runtimeDirs[plan.Surface]+main), call, object)
 }
 
 // entryRoute is the runtime's EntryRoute.
@@ -49,22 +49,45 @@ type entryRoute struct {
 	Middleware []string `json:"middleware,omitempty"`
 }
 
-// entryObject is the runtime's Entry, as an object literal. Its routes are JSON text and one switch,
-// which Node reads three times as fast as a literal with a function for each.
-func entryObject(plan graph.Plan) string {
+// routesOf gives the Entry's routes. They are JSON text and one switch, which Node reads three times as fast
+// as a literal with a function for each.
+func routesOf(plan graph.Plan) string {
 	routes := map[string]entryRoute{}
-	var cases, out strings.Builder
 	for _, route := range plan.Routes {
 		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When, Middleware: route.Middleware}
-		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", output.JSString(route.ID), output.JSString("./"+route.Source))
 	}
 	table, _ := json.Marshal(routes) // Strings and booleans always encode.
+	// Between single quotes, JSON's own need no escapes.
+	return "JSON.parse('" + singleQuoted.Replace(string(table)) + "')"
+}
+
+var singleQuoted = strings.NewReplacer(`\`, `\\`, "'", `\'`)
+
+func hasMiddleware(plan graph.Plan) bool {
+	return slices.ContainsFunc(plan.Routes, func(route graph.PlannedRoute) bool { return route.Middleware != nil })
+}
+
+// entryObject is the runtime's Entry, as an object literal.
+func entryObject(plan graph.Plan) string {
+	return objectWith(plan, output.JSString(plan.Entry), routesOf(plan), "undefined", hasMiddleware(plan))
+}
+
+// entryObject leaves to ownTable what differs between the entries that share a base.
+func (b basePlan) entryObject() string {
+	return objectWith(b.Plan, tableName+".name", tableName+".routes", tableName+".load(id)", b.Middleware)
+}
+
+// objectWith takes code for the name, for the routes, and for loading a route that the plan lacks.
+func objectWith(plan graph.Plan, name, routes, loadOther string, middleware bool) string {
+	var cases, out strings.Builder
+	for _, route := range plan.Routes {
+		fmt.Fprintf(&cases, "      case %s: return import(%s);\n", output.JSString(route.ID), output.JSString("./"+route.Source))
+	}
 	// The entry wants its real URL, and locationNames would replace a plain import.meta.url.
-	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n", output.JSString(plan.Entry))
-	fmt.Fprintf(&out, "  routes: JSON.parse(%s),\n", output.JSString(string(table)))
-	fmt.Fprintf(&out, "  load(id) {\n    switch (id) {\n%s    }\n  },\n", cases.String())
+	fmt.Fprintf(&out, "{\n  name: %s,\n  url: Reflect.get(import.meta, 'url'),\n  routes: %s,\n", name, routes)
+	fmt.Fprintf(&out, "  load(id) {\n    switch (id) {\n%s    }\n    return %s;\n  },\n", cases.String(), loadOther)
 	fmt.Fprintf(&out, "  untracked: %s,\n", untrackedFlag)
-	if slices.ContainsFunc(plan.Routes, func(route graph.PlannedRoute) bool { return route.Middleware != nil }) {
+	if middleware {
 		fmt.Fprintf(&out, "  middleware: %s,\n", loader(link.RuntimePrefix+"request/middleware/chain.ts"))
 	}
 	if plan.JSX {

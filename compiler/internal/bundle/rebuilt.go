@@ -33,7 +33,7 @@ func explainRebuilds(files output.Tree) {
 			}
 			return slices.Concat([]byte("$_lazy"), call[len("import"):])
 		})
-		if end := bytes.LastIndex(code, []byte("//# sourceMappingURL=")); end >= 0 && !bytes.Equal(code, file.Data) {
+		if end := bytes.LastIndex(code, []byte(mapComment)); end >= 0 && !bytes.Equal(code, file.Data) {
 			file.Data = slices.Concat(code[:end], []byte(chunkLoader), code[end:])
 			files[name] = file
 		}

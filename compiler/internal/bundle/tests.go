@@ -103,8 +103,7 @@ func Tests(project *imports.Resolver, suite Suite) (output.Tree, diag.List) {
 }
 
 func tuneForTests(options *api.BuildOptions) {
-	tuneForNode(options, graph.Plan{})
-	options.EntryNames = ""
+	tuneForNode(options)
 	options.EntryPointsAdvanced[0].OutputPath = strings.TrimSuffix(HarnessFile, ".mjs")
 	// A failed assertion quotes its own line.
 	options.MinifyWhitespace, options.MinifySyntax = false, false

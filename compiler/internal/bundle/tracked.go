@@ -8,7 +8,6 @@ import (
 
 	"github.com/routec/routec/compiler/diag"
 	"github.com/routec/routec/compiler/imports"
-	"github.com/routec/routec/compiler/internal/graph"
 	"github.com/routec/routec/compiler/internal/link"
 )
 
@@ -21,10 +20,10 @@ const (
 	agentFile   = link.RuntimePrefix + "request/agent.ts"
 )
 
-// linkTracked sets the flag from what the project's own code imports, and links. Scanning every npm
+// linkTracked links with the flag that the project's own code calls for. Scanning every npm
 // package first would slow every build, so the rare entry in which only a package asks is linked again.
-func linkTracked(project *imports.Resolver, plan graph.Plan, request link.Request) (link.Result, diag.List) {
-	untracked, tune := !importsAgent(project, plan, request.Resolve), request.Tune
+func linkTracked(project *imports.Resolver, request link.Request, tracked bool) (link.Result, diag.List) {
+	untracked, tune := !tracked, request.Tune
 	request.Tune = func(options *api.BuildOptions) {
 		tune(options)
 		options.Define[untrackedFlag] = strconv.FormatBool(untracked)
@@ -37,34 +36,33 @@ func linkTracked(project *imports.Resolver, plan graph.Plan, request link.Reques
 	return linked, problems
 }
 
-// importsAgent reports whether a route, or a first-party module that it reaches, imports agent() or useAgent().
-func importsAgent(project *imports.Resolver, plan graph.Plan, how imports.Options) bool {
+// ownModules gives the paths of the first-party modules that some files reach, themselves included, and
+// whether any of those imports agent() or useAgent().
+func ownModules(project *imports.Resolver, sources []string, how imports.Options) (reached map[string]bool, tracked bool) {
 	var queue []imports.Module
-	for _, route := range plan.Routes {
-		if m, err := project.Open(route.Source); err == nil { // The linker reports what is wrong with any file.
+	for _, source := range sources {
+		if m, err := project.Open(source); err == nil { // The linker reports what is wrong with any file.
 			queue = append(queue, m)
 		}
 	}
-	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
+	for reached = map[string]bool{}; len(queue) > 0; queue = queue[1:] {
 		m := queue[0]
-		if m.Package != nil || seen[m.File] {
+		if m.Package != nil || reached[m.Path] {
 			continue
 		}
-		seen[m.File] = true
+		reached[m.Path] = true
 		file, _ := project.Imports(m)
 		for _, found := range file.Imports {
 			if found.TypeOnly {
 				continue
 			}
-			if found.Specifier == agentModule && takesAgent(project, m, found) {
-				return true
-			}
+			tracked = tracked || found.Specifier == agentModule && takesAgent(project, m, found)
 			if to, err := project.Resolve(m, found.Specifier, found.Options(how)); err == nil && to.Kind == imports.Resolved {
 				queue = append(queue, to.Module)
 			}
 		}
 	}
-	return false
+	return reached, tracked
 }
 
 func takesAgent(project *imports.Resolver, m imports.Module, found imports.Import) bool {

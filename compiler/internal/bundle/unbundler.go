@@ -180,7 +180,8 @@ func (u *unbundler) divert(imported link.Import) link.Diversion {
 	if strings.HasPrefix(imported.Specifier, placeholderPrefix) {
 		return link.Diversion{External: imported.Specifier}
 	}
-	if pkg := imported.Found.Module.Package; imported.From.File == "" && (pkg == nil || !slices.Contains(unpinnedPeers, pkg.Name)) {
+	isGenerated := imported.From.File == "" && !strings.HasPrefix(imported.From.Path, facadePrefix)
+	if pkg := imported.Found.Module.Package; isGenerated && (pkg == nil || !slices.Contains(unpinnedPeers, pkg.Name)) {
 		return link.Diversion{}
 	}
 	u.mu.Lock()

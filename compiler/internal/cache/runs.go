@@ -14,12 +14,7 @@ const usualRun = 128
 //
 // The items' ids, which must differ, decide where runs start. So adding or removing an item changes one run.
 func Runs[Item, Result any](c *Results, name string, items []Item, id func(*Item) string, convert func([]Item) (Result, error)) ([]Result, error) {
-	var runs [][]Item
-	for start, end := 0, 1; end <= len(items); end++ {
-		if end == len(items) || xxhash.Sum64String(id(&items[end]))%usualRun == 0 {
-			runs, start = append(runs, items[start:end]), end
-		}
-	}
+	runs := Cut(items, id, usualRun)
 	if c == nil {
 		return parallel.Map(runs, convert)
 	}
@@ -39,4 +34,15 @@ func Runs[Item, Result any](c *Results, name string, items []Item, id func(*Item
 		}
 		return result, err
 	})
+}
+
+// Cut parts a list into runs whose mean length is usual. The items' ids alone decide where one starts.
+func Cut[Item any](items []Item, id func(*Item) string, usual uint64) [][]Item {
+	var runs [][]Item
+	for start, end := 0, 1; end <= len(items); end++ {
+		if end == len(items) || xxhash.Sum64String(id(&items[end]))%usual == 0 {
+			runs, start = append(runs, items[start:end]), end
+		}
+	}
+	return runs
 }

@@ -9,9 +9,10 @@ import { type Command, launch, stop } from '../process.ts';
 import { outputHolds, type Project, routec, routecProject, xmcp, xmcpProject } from '../projects.ts';
 import { interleave } from '../sample.ts';
 import { toolName } from '../sources.ts';
-import { ms, type Row } from '../table.ts';
+import { count, ms, type Row } from '../table.ts';
 
 const tools = 100;
+const manyTools = 1000;
 /** Lets what follows a rebuild, such as a restart of the server, end before the other contender's turn. */
 const settleMs = 1000;
 const patienceMs = 120_000;
@@ -45,13 +46,30 @@ async function watch(project: Project, command: Command, done: RegExp, handler: 
 
 export async function devRows(root: string, runs: number): Promise<Row[]> {
   const file = `tools/${toolName(tools / 2)}.ts`;
-  const ownCommand: Command = [routec, 'dev', '--port', '0'];
-  const own = await watch(routecProject(root, tools), ownCommand, /^(Built|Rebuilt) /, `src/mcp/s0/${file}`);
+  const watchOwn = (size: number) =>
+    watch(
+      routecProject(root, size),
+      [routec, 'dev', '--port', '0'],
+      /^(Built|Rebuilt) /,
+      `src/mcp/s0/${file}`,
+    );
+  const own = await watchOwn(tools);
+  const large = await watchOwn(manyTools);
   const peer = await watch(xmcpProject(root, tools), [...xmcp, 'dev'], /Compiled in/, `src/${file}`);
-  const figures = await interleave(runs, { routec: own.edit, xmcp: peer.edit });
-  await Promise.all([own.close(), peer.close()]);
-  const against = { name: '`xmcp dev`', ...ms(figures.xmcp.ms) };
+  const figures = await interleave(runs, { routec: own.edit, large: large.edit, xmcp: peer.edit });
+  await Promise.all([own.close(), large.close(), peer.close()]);
   return [
-    { measure: `Save to rebuilt entry, ${tools} tools`, routec: ms(figures.routec.ms), against, limit: 1 },
+    {
+      measure: `Save to rebuilt entry, ${tools} tools`,
+      routec: ms(figures.routec.ms),
+      against: { name: '`xmcp dev`', ...ms(figures.xmcp.ms) },
+      limit: 0.5,
+    },
+    {
+      measure: `Save to rebuilt entry, ${count(manyTools)} tools`,
+      routec: ms(figures.large.ms),
+      against: { name: `${tools} tools`, ...ms(figures.routec.ms) },
+      limit: 2,
+    },
   ];
 }
