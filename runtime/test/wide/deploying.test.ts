@@ -13,6 +13,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
+import { withoutChromium } from '../support/app-host.ts';
 import { build, repository, routec, scratch } from '../support/build.ts';
 import { newUser, startIssuer } from '../support/issuer.ts';
 import { connectHttp, listen, textOf } from '../support/mcp.ts';
@@ -21,6 +22,7 @@ import { receiveOtlp } from '../support/otlp.ts';
 import { freePort, password, sql, startPostgres, withoutPostgres } from '../support/postgres.ts';
 import { eventually, run } from '../support/process.ts';
 import { callerThrough } from '../support/tasks.ts';
+import { useWorkbench } from '../support/workbench.ts';
 
 const skip = withoutPostgres || withoutNginx;
 
@@ -169,6 +171,23 @@ describe('examples/orders', { skip }, () => {
     await service.postgres.stop();
     assert.deepEqual(await service.probes(), [503, 503]);
     assert(!service.log().includes(password));
+  });
+});
+
+describe('examples/orders under routec dev', { skip: withoutChromium }, () => {
+  const env = { PATH: process.env.PATH ?? '', ROUTEC_STATE_DIR: scratch(), ROUTEC_CACHE_DIR: scratch() };
+  const project = { dir: join(repository, 'examples/orders'), env, write() {} };
+  const bench = useWorkbench(project, '--out', join(scratch(), 'dist'));
+
+  test('it needs no database and no issuer', async () => {
+    await bench.open('reports_export');
+    await bench.field('Act as a caller').check();
+    await bench.field("The caller's id").fill('ann');
+    await bench.press('Run');
+    await bench.shows('insufficient-scope');
+    await bench.field("The caller's scopes").fill('orders:read');
+    await bench.press('Run');
+    await bench.shows('export.jsonl');
   });
 });
 
