@@ -73,7 +73,7 @@ func (p *survey) addPackage(t *target, dir, name string) error {
 		t.labels = append(t.labels, seeker.overrides...)
 		return nil
 	}
-	declaredIn, err := p.resolver.Declaration(imports.Module{File: seeker.file}, name)
+	declaredIn, err := p.declaration(seeker.file, name)
 	if err == nil {
 		p.addLink(t, npmPackage{declaredIn, name})
 	}
@@ -82,8 +82,15 @@ func (p *survey) addPackage(t *target, dir, name string) error {
 
 func (p *survey) declaresAll(project *project, names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
-		_, err := p.resolver.Declaration(imports.Module{File: project.locate("package.json")}, name)
+		_, err := p.declaration(project.locate("package.json"), name)
 		return err != nil
+	})
+}
+
+// declaration finds the directory whose package.json lists a package for a file. Each route of a project asks the same.
+func (p *survey) declaration(file, name string) (string, error) {
+	return p.declarations.Get(p.resolver, [2]string{file, name}, func(r *imports.Resolver) (string, error) {
+		return r.Declaration(imports.Module{File: file}, name)
 	})
 }
 

@@ -1,7 +1,6 @@
 package gazelle_ext
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -97,7 +96,7 @@ func needsPackage(file string) diag.Diagnostic {
 }
 
 func (t *target) isNameable() bool {
-	return isNameable(path.Join(t.pkg.path, t.source))
+	return isNameable(t.pkg.path) && isNameable(t.source)
 }
 
 func withoutUnnameable(items []any) []any {

@@ -96,8 +96,11 @@ func (l list) Merge(other build.Expr) build.Expr {
 		all = append(all, textOf(item))
 		delete(missing, textOf(item))
 	}
+	if len(missing) == 0 && len(staying) == len(old.List) {
+		return old
+	}
 	merged := *old
-	merged.List, merged.ForceMultiLine = nil, old.ForceMultiLine || l.tall && (len(missing) > 0 || len(staying) < len(old.List))
+	merged.List, merged.ForceMultiLine = nil, old.ForceMultiLine || l.tall
 	sorted := rule.SortedStrings(all).BzlExpr().(*build.ListExpr).List
 	for _, item := range staying {
 		// The new items that sort before this one go in ahead of it.

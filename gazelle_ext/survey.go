@@ -2,6 +2,7 @@ package gazelle_ext
 
 import (
 	"path"
+	"runtime/debug"
 	"slices"
 
 	"github.com/bazel-contrib/bazel-gazelle/v2/label"
@@ -18,6 +19,8 @@ const (
 	codeInvalidLabel diag.Code = "invalid-label"
 )
 
+const surveyGCPercent = 400
+
 // A survey is every target that the repository's projects need.
 type survey struct {
 	repo     *repository
@@ -33,8 +36,9 @@ type survey struct {
 	plain    map[string]*target   // by file
 	catalogs []*target            // and policies
 	// held are the old rules that an error keeps from being deleted.
-	held        map[*oldRule]bool
-	checksTypes bool // whether any project has a type check
+	held         map[*oldRule]bool
+	checksTypes  bool // whether any project has a type check
+	declarations imports.Memo[[2]string, string]
 }
 
 // A bazelPackage is the part of the survey that goes into one BUILD file.
@@ -65,6 +69,8 @@ type target struct {
 }
 
 func makeSurvey(repo *repository, requested []string) *survey {
+	// Most of what a survey allocates is in use until it ends, so collecting as often as usual would free little.
+	defer debug.SetGCPercent(debug.SetGCPercent(surveyGCPercent))
 	p := &survey{
 		repo: repo, resolver: imports.NewResolver(repo, "."),
 		skills: map[string]bool{}, modules: map[string]*module{}, packages: map[string]*bazelPackage{},

@@ -61,7 +61,13 @@ func (project *project) leaveUnread() {
 }
 
 func (r *route) decidingKeys() declare.Keys {
-	return slices.DeleteFunc(slices.Clone(r.Kind.Spec().Keys), func(key declare.Key) bool { return !key.InBuildFile })
+	var deciding declare.Keys
+	for _, key := range r.Kind.Spec().Keys {
+		if key.InBuildFile {
+			deciding = append(deciding, key)
+		}
+	}
+	return deciding
 }
 
 // leave retains an attribute if a key is unread, and warns until a keep comment shows that the user has seen to it.
