@@ -2,6 +2,7 @@
 // The monorepo guide needs Bazel, and is followed by tools/e2e/monorepo_guide_test.go.
 
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -16,7 +17,8 @@ import { repository, scratch } from '../support/build.ts';
 import { modernCall } from '../support/http.ts';
 import { startIssuer } from '../support/issuer.ts';
 import { connectStdio } from '../support/mcp.ts';
-import { freePort } from '../support/postgres.ts';
+import { receiveOtlp } from '../support/otlp.ts';
+import { freePort, sql, startPostgres, withoutPostgres } from '../support/postgres.ts';
 import { type Block, blocksOf, Reader } from '../support/reader.ts';
 import { environmentWith, installRelease } from '../support/release.ts';
 
@@ -28,9 +30,28 @@ function newReader(t: TestContext, env: NodeJS.ProcessEnv = {}): Reader {
   return reader;
 }
 
-/** The page's blocks, with an address on loopback in place of the one that it gives. */
-function withAddress(page: string, given: string, real: string): Block[] {
-  return blocksOf(page).map((block) => ({ ...block, text: block.text.replaceAll(given, real) }));
+/** The page's blocks, with what the test has set up in place of each address that the page gives. */
+function withAddresses(page: string, addresses: Record<string, string>): Block[] {
+  const blocks = blocksOf(page);
+  for (const [given, real] of Object.entries(addresses)) {
+    const naming = blocks.filter(({ text }) => text.includes(given));
+    assert.notEqual(
+      naming.length,
+      0,
+      `${page} no longer has ${given}, and may name an address of someone else's`,
+    );
+    for (const block of naming) {
+      block.text = block.text.replaceAll(given, real);
+    }
+  }
+  return blocks;
+}
+
+/** The Node on PATH may be the oldest that routec supports, and some pages ask for a newer one. */
+function useNewerNode(): Block {
+  const folder = scratch();
+  symlinkSync(process.execPath, join(folder, 'node'));
+  return { language: 'sh', text: `PATH='${folder}':$PATH` };
 }
 
 /** Puts the real Claude Code on PATH, with an empty home and no network. */
@@ -90,18 +111,13 @@ const guides: Record<string, (t: TestContext, page: string) => Promise<void>> = 
     });
   },
 
-  async 'keep-state.md'(t, page) {
-    // The page asks for a Node with SQLite, and the one on PATH may be the oldest that routec supports.
-    const newer = scratch();
-    symlinkSync(process.execPath, join(newer, 'node'));
-    await newReader(t).follow([{ language: 'sh', text: `PATH='${newer}':$PATH` }, ...blocksOf(page)]);
-  },
+  'keep-state.md': (t, page) => newReader(t).follow([useNewerNode(), ...blocksOf(page)]),
 
   async 'protect-tools.md'(t, page) {
     const issuer = await startIssuer();
     t.after(issuer.stop);
     const address = `127.0.0.1:${await freePort()}`;
-    await newReader(t, { ISSUER: issuer.url }).follow(withAddress(page, '127.0.0.1:3000', address));
+    await newReader(t, { ISSUER: issuer.url }).follow(withAddresses(page, { '127.0.0.1:3000': address }));
 
     const url = new URL(`http://${address}/mcp`);
     const refund = async (scope: string) => {
@@ -137,6 +153,41 @@ test('docs/openapi.md', async (t) => {
   await once(api.listen(0, '127.0.0.1'), 'listening');
   t.after(() => api.close());
   const address = `http://127.0.0.1:${(api.address() as AddressInfo).port}`;
-  await newReader(t).follow(withAddress('docs/openapi.md', 'https://shop.example', address));
+  await newReader(t).follow(withAddresses('docs/openapi.md', { 'https://shop.example': address }));
   assert.deepEqual(requests, ['GET /v1/orders/7 Bearer your-token']);
+});
+
+const withoutImageTools =
+  ['skopeo', 'umoci'].some((program) => spawnSync(program, ['--version']).error) &&
+  process.env.CI !== 'true' &&
+  'skopeo or umoci is not on PATH';
+
+test('docs/deploying.md', { skip: withoutPostgres || withoutImageTools }, async (t) => {
+  const [postgres, issuer, otlp] = await Promise.all([
+    startPostgres(),
+    startIssuer(['notes:write']),
+    receiveOtlp(),
+  ]);
+  const reader = newReader(t);
+  t.after(() => Promise.all([postgres.close(), issuer.stop()]));
+  const address = `127.0.0.1:${await freePort()}`;
+  const blocks = withAddresses('docs/deploying.md', {
+    'postgres://notes:secret@db.internal/notes': postgres.url,
+    'https://id.example.com': issuer.url,
+    'http://collector.internal:4318': otlp.env.OTEL_EXPORTER_OTLP_ENDPOINT,
+    'docker://node:22-slim': 'oci:../base:latest',
+    'docker://$REGISTRY': 'oci:../registry',
+    '0.0.0.0:8080': address,
+    'portable/mcp': 'dist/portable/mcp',
+  });
+  // No container is run, so the base needs only a file where its Node would be.
+  const makeBase = `mkdir -p registry root/bin && cp /bin/true root/bin/node
+    umoci init --layout base && umoci new --image base
+    umoci insert --rootless --image base root / && umoci config --image base --config.env PATH=/bin`;
+  await reader.follow([useNewerNode(), { language: 'sh', text: makeBase }, ...blocks]);
+
+  const authorization = `Bearer ${await issuer.tokenFor('https://notes.example.com/mcp', 'notes:write')}`;
+  const url = new URL(`http://${address}/mcp`);
+  await modernCall(url, 'notes_add', { arguments: { text: 'Deployed.' } }, { authorization });
+  assert.deepEqual(await sql(postgres.url, 'select text from notes'), [{ text: 'Deployed.' }]);
 });
