@@ -63,7 +63,7 @@ function installClaude(): void {
 
 test('the README', async (t) => {
   // gazelle_ext/readme_test.go checks the BUILD file.
-  const [route, _build, check, output, start] = blocksOf('README.md').filter(
+  const [route, _build, check, output, start] = withAddresses('README.md', { '~/': './' }).filter(
     ({ flag }) => flag !== 'untested',
   );
   const reader = newReader(t);
