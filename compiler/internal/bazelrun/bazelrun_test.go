@@ -12,6 +12,7 @@ import (
 	"github.com/routec/routec/compiler/internal/action/inputs"
 	"github.com/routec/routec/compiler/internal/bazelrun"
 	"github.com/routec/routec/compiler/internal/build"
+	"github.com/routec/routec/compiler/internal/cache"
 	"github.com/routec/routec/compiler/internal/dev"
 	"github.com/routec/routec/compiler/internal/fixture"
 	"github.com/routec/routec/compiler/internal/output"
@@ -129,6 +130,24 @@ func TestTheViewBuildsAsIfAllWereInPlace(t *testing.T) {
 	got, want := r.built(r.Open(r.Dir)), r.built(build.Open(filepath.Join(whole, "agent")))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v, or their contents differ", got.Paths(), want.Paths())
+	}
+}
+
+func TestTheCacheKeepsASkillsGeneratedFileThatGitIgnores(t *testing.T) {
+	r, store := start(t), cache.Open(t.TempDir())
+	const table = "agent/src/skills/s/table.gen.md"
+	fixture.Write(t, r.workspace, "-- agent/.gitignore --\n*.gen.md\n-- agent/src/skills/s/SKILL.md --\n---\nname: s\ndescription: Helps.\n---\n")
+	fixture.Write(t, r.runfiles, "-- "+table+" --\nMade by Bazel.\n-- "+manifestFile+" --\n"+manifest+`["file", "`+table+`", "`+table+`"]`)
+	want := r.built(r.Open(r.Dir))
+	if _, shipped := want["portable/skills/s/table.gen.md"]; !shipped {
+		t.Fatalf("without the cache it builds %v", want.Paths())
+	}
+	project, err := r.Open(r.Dir)
+	r.must(err)
+	project.Cache = build.NewCache(store)
+	defer project.Cache.Close()
+	if got := r.built(project, nil); !reflect.DeepEqual(got, want) {
+		t.Error("with the cache it builds other files")
 	}
 }
 

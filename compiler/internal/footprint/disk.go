@@ -65,6 +65,9 @@ func (d *Disk) answer(method Method, name string) string {
 			return describeContent(data, err), err
 		})
 		return sum
+	case generated:
+		built, ok := d.fsys.(generatedFS)
+		return strconv.FormatBool(ok && built.IsGenerated(name))
 	}
 	return d.digestPackage(name)
 }

@@ -20,6 +20,7 @@ const (
 	readLink
 	list
 	content
+	generated
 	Package
 )
 

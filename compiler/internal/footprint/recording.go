@@ -13,7 +13,19 @@ type recording struct {
 	log  *Log
 }
 
-var _ fs.ReadLinkFS = recording{}
+// generatedFS is convention.GeneratedFS. A stage must learn the same through a recording as without one.
+type generatedFS interface {
+	IsGenerated(name string) bool
+}
+
+var (
+	_ fs.ReadLinkFS = recording{}
+	_ generatedFS   = recording{}
+)
+
+func (r recording) IsGenerated(name string) bool {
+	return r.disk.Ask(r.log, generated, name) == "true"
+}
 
 func (r recording) Lstat(name string) (fs.FileInfo, error) {
 	info, err := fs.Lstat(r.disk.fsys, name)

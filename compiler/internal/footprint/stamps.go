@@ -108,7 +108,7 @@ func (s *Stamps) LookAgain() {
 	s.watched.Clear()
 }
 
-// Stamp covers the state of some files. Equal stamps imply equal content only if the files are older than settling.
+// Stamp covers the state of some files. Equal stamps imply equal content only if no inode has changed within settling.
 func Stamp(fsys fs.FS, files ...string) (stamp uint64, settled bool) {
 	var state []byte
 	latest := time.Now().Add(-settling).UnixNano()
