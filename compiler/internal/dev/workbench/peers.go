@@ -66,7 +66,11 @@ func (ps *peers) join(b *dev.Build, server, host string, r *run) (p *peer, fresh
 	name := host + "/" + server
 	old := ps.byName[name]
 	if old != nil && old.revision == program.Revision && !old.Ended() {
-		old.change(func() { old.runs[r] = true })
+		var overlapped bool
+		old.change(func() { old.runs[r], overlapped = true, len(old.runs) > 0 })
+		if overlapped {
+			old.tellAll(object{"type": "overlapped"})
+		}
 		return old, false, nil
 	}
 	if p, err = ps.start(program, r); err != nil {

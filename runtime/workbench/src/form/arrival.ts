@@ -56,12 +56,12 @@ function throughUri(input: JsonObject, route: Route & RouteContract): JsonObject
 
 /** A command gets its input as JSON, unless it has a flag of its own that is named `input`. */
 function throughFlags(input: JsonObject, { inputSchema }: Route): JsonObject {
-  const flags = new Map(flagsOf(inputSchema).map((flag) => [flag.property, flag]));
-  if (!flags.has('input')) {
+  const flags = flagsOf(inputSchema);
+  if (!flags.some(({ name }) => name === 'input')) {
     return input;
   }
   return mapMembers(input, (value, name) => {
-    const flag = flags.get(name);
+    const flag = flags.find(({ property }) => property === name);
     const values = [value].flat().map((part) => (flag ? readValue(asText(part), flag.item ?? flag) : part));
     return flag?.item && values.length > 0 ? values : values[0];
   });

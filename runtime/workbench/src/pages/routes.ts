@@ -11,16 +11,21 @@ export function routesPage(): View {
   let built: Built | undefined;
   let shown: (View & { id: string }) | undefined;
 
-  const list = routeList((id, enter) => {
-    if (location.hash !== linkTo(id)) {
-      history.pushState(null, '', linkTo(id));
+  const list = routeList((id, how) => {
+    // A route that the arrow keys only pass over is not one to go back to.
+    if (history.state === 'step' && (how === 'step' || location.hash === linkTo(id))) {
+      history.replaceState(how, '', linkTo(id));
+    } else if (location.hash !== linkTo(id)) {
+      history.pushState(how, '', linkTo(id));
     }
     showChosen();
-    if (enter) {
+    if (how === 'enter') {
       const control = holder.querySelector<HTMLElement>('.form :is(input, textarea, select, button)');
       (control ?? holder.querySelector<HTMLElement>('[role=tab]'))?.focus();
     }
   });
+  // Back does return to a route that the user has gone on to use.
+  holder.addEventListener('focusin', () => history.state === 'step' && history.replaceState(null, ''));
 
   const showChosen = () => {
     const routes = built?.build.graph.routes ?? [];

@@ -55,8 +55,8 @@ function rowsOf(routes: Route[]): Row[] {
   return rows;
 }
 
-/** `choose` hears of the user's choice, and whether they want to go on to its form. */
-export function routeList(choose: (id: string, enter: boolean) => void): RouteList {
+/** `choose` hears of the user's choice: by a click, by a step of the arrow keys, or by Enter. */
+export function routeList(choose: (id: string, how: 'click' | 'step' | 'enter') => void): RouteList {
   const search = h('input', { type: 'search', role: 'combobox', ariaExpanded: 'true', spellcheck: false });
   Object.assign(search, {
     id: 'search',
@@ -93,7 +93,7 @@ export function routeList(choose: (id: string, enter: boolean) => void): RouteLi
     };
     return h(
       'div.row.route',
-      { ...properties, onclick: () => choose(row.id, false) },
+      { ...properties, onclick: () => choose(row.id, 'click') },
       kindIcon(row.kind),
       h('span.name', null, nameOf(row)),
       activity && badge(activity === 'asking' ? 'warn' : 'accent', activity),
@@ -126,7 +126,7 @@ export function routeList(choose: (id: string, enter: boolean) => void): RouteLi
     const next = step === undefined ? undefined : found[Math.min(Math.max(at + step, 0), found.length - 1)];
     if (next) {
       event.preventDefault();
-      choose(next.id, step === 0);
+      choose(next.id, step === 0 ? 'enter' : 'step');
     }
   };
   const box = h('div.search', null, icon('search'), search, h('kbd', { ariaHidden: 'true' }, '/'));

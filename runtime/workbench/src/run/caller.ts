@@ -2,6 +2,8 @@
 
 import type { JsonObject } from '../catalog.ts';
 import { fill, h } from '../dom.ts';
+import { isObject } from '../form/schema.ts';
+import { readJson, unfinishedIn } from '../form/value.ts';
 import { Stopped } from './feed.ts';
 
 const caller = { isOn: false, id: 'someone', scopes: '', others: '' };
@@ -9,19 +11,27 @@ const caller = { isOn: false, id: 'someone', scopes: '', others: '' };
 /** The actor to act as, or nothing for the machine's own user. */
 export function actor(): JsonObject | undefined {
   const { isOn, id, scopes, others } = caller;
-  return isOn ? { ...membersOf(others), id, scopes: scopes.match(/\S+/g) ?? [] } : undefined;
+  if (!isOn) {
+    return undefined;
+  }
+  if (id === '') {
+    throw new Stopped('not-run', 'The caller needs an id.');
+  }
+  return { ...membersOf(others), id, scopes: scopes.match(/\S+/g) ?? [] };
 }
 
 function membersOf(text: string): JsonObject {
-  try {
-    const members = JSON.parse(text.trim() || '{}');
-    if (members?.constructor === Object) {
-      return members;
-    }
-  } catch {
-    // It gets the same message as JSON that is not an object.
+  const name = "The box of the caller's other members";
+  const members = readJson(text.trim() || '{}');
+  const unfinished = unfinishedIn(members, name);
+  if (unfinished || !isObject(members)) {
+    throw new Stopped('not-run', unfinished ?? `${name} must hold one JSON object.`);
   }
-  throw new Stopped('not-run', "The caller's other members must be one JSON object.");
+  const taken = ['id', 'scopes'].find((key) => key in members);
+  if (taken) {
+    throw new Stopped('not-run', `${name} has "${taken}", which has a field of its own.`);
+  }
+  return members;
 }
 
 export function callerControl(): HTMLElement {

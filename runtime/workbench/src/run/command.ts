@@ -1,9 +1,10 @@
 // Runs a command or a script as a terminal would, and reads its `--ndjson` output.
 
 import type { AgentDocument, AgentProgress } from '@agent-bundle/runtime';
+import { flagsOf } from '../../../src/cli/flags.ts';
 import { type JsonObject, nameOf, type Route } from '../catalog.ts';
 import { asText } from '../dom.ts';
-import { resolve, type Schema } from '../form/schema.ts';
+import type { Schema } from '../form/schema.ts';
 import { textBlock } from '../show/code.ts';
 import { run } from './feed.ts';
 import { type Result, verdictOf } from './report.ts';
@@ -26,7 +27,7 @@ export async function runCommand(
   const request =
     route.kind === 'script'
       ? { host, entry: `scripts/${nameOf(route)}`, args: ['--ndjson', ...((input.argv ?? []) as string[])] }
-      : { host, entry: 'bin', args: [...nameOf(route).split('/'), '--ndjson', ...flagsOf(route, input)] };
+      : { host, entry: 'bin', args: [...nameOf(route).split('/'), ...optionsOf(route, input)] };
   let document: AgentDocument | undefined;
   let code = 0;
   const printed: string[] = [];
@@ -61,12 +62,15 @@ function parse(text: string): Line | undefined {
   }
 }
 
-/** A route's own `input` takes the place of the flag that passes all input at once. */
-function flagsOf({ inputSchema = {} }: Route, input: JsonObject): string[] {
-  if (!resolve(inputSchema, inputSchema).properties?.input) {
-    return [`--input=${JSON.stringify(input)}`];
+/** A route's own flag takes the place of a built-in one, which would then set a member of the input. */
+function optionsOf({ inputSchema }: Route, input: JsonObject): string[] {
+  const own = new Set(flagsOf(inputSchema).map(({ name }) => name));
+  const format = own.has('ndjson') ? [] : ['--ndjson'];
+  if (!own.has('input')) {
+    return [...format, `--input=${JSON.stringify(input)}`];
   }
-  return Object.entries(input).flatMap(([name, value]) =>
+  const members = Object.entries(input).flatMap(([name, value]) =>
     [value].flat().map((item) => `--${name}=${asText(item)}`),
   );
+  return [...format, ...members];
 }

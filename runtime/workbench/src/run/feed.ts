@@ -33,7 +33,7 @@ export interface Task extends Round {
 }
 
 export type RunEvent =
-  | { type: 'queued' | 'started' }
+  | { type: 'queued' | 'started' | 'overlapped' }
   | { type: 'accepted' | 'blocked'; run: string }
   | { type: 'message'; message: Message }
   | { type: 'task'; run: string; task: Task }

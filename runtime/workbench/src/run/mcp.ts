@@ -7,7 +7,7 @@ import { type JsonObject, nameOf, type Route } from '../catalog.ts';
 import { asText, h } from '../dom.ts';
 import { jsonBlock } from '../show/code.ts';
 import { actor } from './caller.ts';
-import { type Message, run } from './feed.ts';
+import { type Message, run, Stopped } from './feed.ts';
 import { asker } from './questions.ts';
 import { type Result, verdictOf } from './report.ts';
 import type { Running } from './running.ts';
@@ -54,9 +54,15 @@ export async function callServer(given: McpRequest, running: Running): Promise<M
     answer = await exchange(
       { ...request, params: { ...request.params, inputResponses, requestState } },
       running,
-    );
+    ).catch(afterFirstRound);
   }
   return { ...answer, actor: request.actor };
+}
+
+/** The route has run as far as its question, whatever becomes of the request that carries the answer. */
+function afterFirstRound(error: unknown): never {
+  const isUnsent = error instanceof Stopped && error.how === 'not-run';
+  throw isUnsent ? new Stopped('no-answer', `Your answer did not reach it: ${error.message}.`) : error;
 }
 
 export function resultOf(route: Route, { document, result, error, actor }: McpResponse): Result {

@@ -59,7 +59,7 @@ export function outcome(
       lastTab = panel.ariaLabel ?? undefined;
     };
     const above = [
-      task && h('p.hint', null, taskLine(task)),
+      task && h('p.hint', null, taskLine(task, true)),
       remark,
       result.lead,
       showFault(route, result, notes),

@@ -54,12 +54,17 @@ export function stoppedResult(error: unknown): Result {
   return { verdict, lead: callout(verdict.tone, heading, `${messageOf(error)} ${text}`.trim()) };
 }
 
-export function viewsOf({ document, views }: Result, { lines }: Notes): Record<string, () => Child> {
+export function viewsOf({ document, views }: Result, notes: Notes): Record<string, () => Child> {
   return {
     ...(document && { Document: () => showDocument(document) }),
     ...views,
-    ...(lines.length > 0 && { Log: () => textBlock(lines.join('\n')) }),
+    ...(notes.lines.length > 0 && { Log: () => showLog(notes) }),
   };
+}
+
+function showLog({ lines, overlapped }: Notes): Child {
+  const caveat = 'The server had other runs at the same time, so some of these lines may be theirs.';
+  return [overlapped && h('p.hint', null, caveat), textBlock(lines.join('\n'))];
 }
 
 /** A server's other routes may fail meanwhile, and a throw that nothing caught belongs to no route. */

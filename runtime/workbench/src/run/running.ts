@@ -25,6 +25,8 @@ export interface Notes {
   /** The server had to start first. */
   cold: boolean;
   lines: string[];
+  /** The server had other runs meanwhile, and its stderr does not say which one printed a line. */
+  overlapped?: boolean;
   faults: Fault[];
   task?: Task;
 }
@@ -57,6 +59,8 @@ export function progressPanel(notes: Notes, signal: AbortSignal): Running & { el
         fill(caption, event.type === 'queued' && 'It starts when one of the other runs ends.');
       } else if (event.type === 'started') {
         notes.cold = true;
+      } else if (event.type === 'overlapped') {
+        notes.overlapped = true;
       } else if (event.type === 'end') {
         notes.ms = (notes.ms ?? 0) + event.ms;
       } else if (event.type === 'log') {
@@ -75,8 +79,10 @@ export function progressPanel(notes: Notes, signal: AbortSignal): Running & { el
   };
 }
 
-export function taskLine({ taskId, status }: Task): Child {
-  return ['Task ', h('code', null, taskId), ': ', status.replace('_', ' ')];
+/** Once the run `isOver`, nothing follows the task, so a status that can change is no longer known. */
+export function taskLine({ taskId, status }: Task, isOver = false): Child {
+  const isOld = isOver && (status === 'working' || status === 'input_required');
+  return ['Task ', h('code', null, taskId), ': ', isOld && 'last seen as ', status.replace('_', ' ')];
 }
 
 /** Gives a listener that says in `holder` when a run goes on after its cancel, for as long as it does. */

@@ -10,14 +10,20 @@ export function taskListener(running: Running): (run: string, task: Task) => voi
   const ask = asker(running);
   let shown: string | undefined;
   let isAsking = false;
+  // A task goes on listing a question until the answer reaches it. One that it asks again has a new key.
+  const asked = new Set<string>();
   return (run, task) => {
     const { status, statusMessage, inputRequests = {} } = task;
     if (status === 'working' && statusMessage && statusMessage !== shown) {
       shown = statusMessage;
       running.progress(progressOf(statusMessage));
     }
-    if (Object.keys(inputRequests).length > 0 && !isAsking) {
+    const keys = Object.keys(inputRequests);
+    if (!isAsking && keys.some((key) => !asked.has(key))) {
       isAsking = true;
+      for (const key of keys) {
+        asked.add(key);
+      }
       const send = (answers: JsonObject) => {
         isAsking = false;
         order(run, { answers });
