@@ -20,7 +20,8 @@ export interface EntryRoute {
 }
 
 export interface RenderOptions {
-  signal: AbortSignal;
+  /** Whatever stops this ends the render, with the same reason. */
+  lifetime: { throwIfStopped(): void; race<Value>(work: Promise<Value>): Promise<Value> };
   progress(progress: AgentProgress): void;
 }
 

@@ -64,8 +64,9 @@ async function routeGate(artifact: Artifact, hasSetToken: boolean): Promise<Gate
     );
   }
   const scopes = [...new Set([...artifact.routes.values()].flatMap(scopesOf))].sort();
+  const mayReadBody = !oauthGates.has(authenticate);
   return async (request) => {
-    const copy = request.clone();
+    const copy = mayReadBody ? request.clone() : request;
     const protection: Protection = { scopes };
     protections.set(copy, protection);
     try {

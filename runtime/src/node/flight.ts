@@ -13,6 +13,7 @@ import { documentLimits, tooLarge } from '../document/limits.ts';
 class Wire extends EventEmitter {
   bytes = 0;
   ended = false;
+  isRead = false;
 
   write(chunk: Uint8Array | string): boolean {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
@@ -27,7 +28,8 @@ class Wire extends EventEmitter {
 
   end(): void {
     this.ended = true;
-    this.emit('end');
+    // The client makes an Error at the end, for the parts that are missing. A finished walk misses none.
+    process.nextTick(() => this.isRead || this.emit('end'));
   }
 
   destroy(error: unknown): void {
@@ -35,22 +37,24 @@ class Wire extends EventEmitter {
   }
 }
 
-/** Renders JSX into a document. It rejects with what a component threw, or with the signal's reason. */
-export async function render(element: unknown, { signal, progress }: RenderOptions): Promise<AgentDocument> {
-  signal.throwIfAborted();
+/** Renders JSX into a document. It rejects with what a component threw, or with the reason why it was stopped. */
+export async function render(
+  element: unknown,
+  { lifetime, progress }: RenderOptions,
+): Promise<AgentDocument> {
+  lifetime.throwIfStopped();
   const wire = new Wire();
-  const onAbort = () => wire.destroy(signal.reason);
   // Flight hides errors from its client in production, so they are taken from the server's side.
   const flight = renderToPipeableStream(element, { onError: (error) => wire.destroy(error) });
-  signal.addEventListener('abort', onAbort);
   try {
-    return await new Promise((resolve, reject) => {
+    const walked = new Promise<AgentDocument>((resolve, reject) => {
       wire.on('failed', reject);
       decode(createFromNodeStream(wire), progress).then(resolve, reject);
       flight.pipe(wire);
     });
+    return await lifetime.race(walked);
   } finally {
-    signal.removeEventListener('abort', onAbort);
+    wire.isRead = true;
     if (!wire.ended) {
       flight.abort('the render is over');
     }

@@ -2,6 +2,7 @@
 
 import type { Artifact } from '../artifact/artifact.ts';
 import type { Entry, Table } from '../artifact/entry.ts';
+import { imported } from '../artifact/imported.ts';
 import { featuresOf, type Injection, type Machine } from '../features/features.ts';
 import { setPlatform } from '../platform/platform.ts';
 import { plug } from '../request/scope.ts';
@@ -13,10 +14,12 @@ import { nodePlatform } from './platform.ts';
 // On import, so that even a failure to read the artifact is described in Node's way.
 setPlatform(nodePlatform);
 
+const loadLocate = () => import('./lineage/locate.ts');
+
 const machine: Machine = {
   environmentOf,
   async locate(scope) {
-    scope.caller = await (await import('./lineage/locate.ts')).locate(scope);
+    scope.caller = await (await imported(loadLocate)).locate(scope);
   },
   stateful: () => import('./stateful.ts'),
 };

@@ -53,16 +53,18 @@ async function open(run: Run): Promise<void> {
   };
 }
 
+export function reporterOf(run: Run): AgentRequest['progress']['report'] {
+  return async (progress) => (run.isOver ? undefined : run.call.progress?.(progress));
+}
+
 function requestOf(run: Run, { invocation, signal, context }: Scope): AgentRequest {
   const { call } = run;
-  const report: AgentRequest['progress']['report'] = async (progress) =>
-    run.isOver ? undefined : call.progress?.(progress);
   return Object.freeze({
     invocation,
     signal: signal(),
     actor: call.actor,
     client: call.client ?? detachedClient,
-    progress: { report },
+    progress: { report: reporterOf(run) },
     ...context,
   }) as AgentRequest;
 }

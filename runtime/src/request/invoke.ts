@@ -3,6 +3,7 @@
 
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { Artifact } from '../artifact/artifact.ts';
+import { imported } from '../artifact/imported.ts';
 import { contractOf } from '../artifact/load.ts';
 import { platform } from '../platform/platform.ts';
 import { checkInputEarly, closeRequest, loadModule, openRequest } from './before.ts';
@@ -104,7 +105,7 @@ function hasMiddleware({ entry }: Artifact, call: Call): boolean {
 
 async function runWrapped(run: Run): Promise<AgentDocument> {
   const { entry } = run.artifact;
-  const chain = (await entry.middleware?.()) as { runMiddleware: RunMiddleware };
+  const chain = await imported(entry.middleware as () => Promise<{ runMiddleware: RunMiddleware }>);
   return chain.runMiddleware(run, entry.routes[run.call.routeId]?.middleware ?? [], () => runUnwrapped(run));
 }
 

@@ -2,6 +2,7 @@
 
 import type { AgentDocument } from '@agent-bundle/runtime';
 import type { Precondition, ToolRouteProps, UnavailableReason, When } from 'agent-bundle';
+import { imported } from '../artifact/imported.ts';
 import { decode } from '../document/decode.ts';
 import { documentOf, plainDocument } from '../document/document.ts';
 import { isJsx } from '../document/element.ts';
@@ -10,6 +11,7 @@ import { passedDocument } from '../document/passed.ts';
 import { RequestError } from '../error/error.ts';
 import { describeIssues } from '../schema/issues.ts';
 import type { Schema } from '../schema/schema.ts';
+import { reporterOf } from './before.ts';
 import { checkInput } from './input.ts';
 import { refusalOf } from './precondition.ts';
 import { withSignal } from './props.ts';
@@ -73,16 +75,14 @@ export function makeDocument(run: Run): Promise<void> | undefined {
   });
 }
 
-export async function render(
-  { artifact: { entry }, request }: Run,
-  element: unknown,
-): Promise<AgentDocument> {
-  const { signal, progress } = request();
+export async function render(run: Run, element: unknown): Promise<AgentDocument> {
+  const { entry } = run.artifact;
+  const progress = reporterOf(run);
   if (!entry.render) {
     // With no JSX in the entry, these are calls such as `Agent.Error({…})`, which need no React.
-    return decode(element, progress.report);
+    return decode(element, progress);
   }
-  return (await entry.render()).render(element, { signal, progress: progress.report });
+  return (await imported(entry.render)).render(element, { lifetime: run.lifetime, progress });
 }
 
 export function checkResult(run: Run): Promise<void> | undefined {

@@ -1,6 +1,7 @@
 // The document for what middleware returned.
 
 import type { AgentDocument } from '@agent-bundle/runtime';
+import { imported } from '../../artifact/imported.ts';
 import { loadRoute } from '../../artifact/load.ts';
 import { decode } from '../../document/decode.ts';
 import { plainDocument, toJson } from '../../document/document.ts';
@@ -8,6 +9,7 @@ import { isJsx } from '../../document/element.ts';
 import { isMarked, unmark } from '../../document/marked.ts';
 import { passedDocument } from '../../document/passed.ts';
 import type { CurrentRequest } from '../current.ts';
+import type { Lifetime } from '../lifetime.ts';
 import type { Run } from '../run.ts';
 import { conformed } from '../within.ts';
 import { copiedDocument, isDocument, withValue } from './copy.ts';
@@ -20,9 +22,9 @@ export interface Answering {
   /** What `next()` gave, if it has. */
   readonly inner?: Outcome;
   /**
-   * Used in place of the request's own signal, so that middleware can still render a result after a time-out.
+   * Used in place of the request's own lifetime, so that middleware can still render a result after a time-out.
    */
-  readonly givenUp: AbortController;
+  readonly givenUp: Lifetime;
 }
 
 export async function documentFor(answering: Answering, returned: unknown): Promise<AgentDocument> {
@@ -67,5 +69,5 @@ async function render({ run, request, givenUp }: Answering, element: unknown): P
     // For `useAgent()`. If the request cannot open, only a component that asks for it fails.
     await request.open?.().catch(() => {});
   }
-  return (await entry.render()).render(element, { signal: givenUp.signal, progress });
+  return (await imported(entry.render)).render(element, { lifetime: givenUp, progress });
 }

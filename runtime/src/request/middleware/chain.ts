@@ -7,7 +7,7 @@ import { messageOf, RequestError } from '../../error/error.ts';
 import { invocationOf, openRequest } from '../before.ts';
 import { type CurrentRequest, insideRequest, outsideRequest } from '../current.ts';
 import { lacksScopes, scopeRefusal } from '../granted.ts';
-import { startLifetime } from '../lifetime.ts';
+import { startLifetime, unwatchedLifetime } from '../lifetime.ts';
 import type { Run, RunMiddleware } from '../run.ts';
 import { documentFor } from './answer.ts';
 import { failed, failedItself, type Outcome, replaced, resultOf } from './outcome.ts';
@@ -88,7 +88,7 @@ async function enter(chain: Chain, depth: number): Promise<Outcome> {
 async function wrap(chain: Chain, middleware: Route, depth: number): Promise<Outcome> {
   const { run, request } = chain;
   const { source } = middleware.contract;
-  const givenUp = new AbortController();
+  const givenUp = unwatchedLifetime(source);
   let inner: Outcome | undefined;
   let result: Promise<MiddlewareResult> | undefined;
   let isOver = false;
@@ -126,7 +126,7 @@ async function wrap(chain: Chain, middleware: Route, depth: number): Promise<Out
   } finally {
     if (!isOver) {
       isOver = true;
-      givenUp.abort();
+      givenUp.cancel();
     }
   }
 }
