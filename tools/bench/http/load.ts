@@ -83,26 +83,43 @@ async function checkGuards(client: Client, issuer: Issuer): Promise<void> {
   assert.ok(answerIn(body).result?.isError && body.includes(refusal), `the middleware did not run: ${body}`);
 }
 
+/**
+ * Node accepts one connection in each turn of its loop, so under load the last would wait for 2,000 calls. Until
+ * all are in, they send this, which Node refuses by itself at next to no cost.
+ */
+const knock = { method: 'GET' as const, headers: { expect: 'nothing' } };
+const knockStatus = 417;
+
 async function load({ dir }: Project, url: string, clients: Client[]) {
-  let sent = 0;
-  let answered = 0;
+  const accepted = new Set<unknown>();
+  const times: number[] = [];
+  let [sent, right, start, end] = [0, 0, 0, 0];
   const nextCall = () => requestOf(clients[sent++ % clients.length] as Client, 'tools/call', callOf());
-  const { start, finish, latency, errors, non2xx, mismatches } = await autocannon({
+  const next = () => (accepted.size < connections ? knock : nextCall());
+  const { errors } = await autocannon({
     url,
     connections,
     duration: secondsPerRun,
     // A run ends at the first sample after its time.
     sampleInt: 50,
-    requests: [{ setupRequest: (request) => ({ ...request, ...nextCall() }) }],
+    requests: [{ setupRequest: (request) => ({ ...request, ...next() }) }],
+    setupClient(connection) {
+      connection.on('response', (status, _bytes, ms) => {
+        if (status === knockStatus) {
+          start = accepted.size < connections ? performance.now() : start;
+          accepted.add(connection);
+        } else {
+          end = performance.now();
+          times.push(ms);
+        }
+      });
+    },
     verifyBody(body) {
-      answered++;
-      return isDeepStrictEqual(answerIn(String(body)).result?.content, expected);
+      right += body && isDeepStrictEqual(answerIn(String(body)).result?.content, expected) ? 1 : 0;
+      return true;
     },
   } as autocannon.Options);
-  assert.deepEqual(
-    { errors, non2xx, mismatches },
-    { errors: 0, non2xx: 0, mismatches: 0 },
-    `${dir} failed under load`,
-  );
-  return { rate: (answered * 1000) / (finish.getTime() - start.getTime()), p99: latency.p99 };
+  assert.deepEqual({ errors, right }, { errors: 0, right: times.length }, `${dir} failed under load`);
+  const p99 = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? 0;
+  return { rate: right && (right * 1000) / (end - start), p99 };
 }
