@@ -80,10 +80,16 @@ func (p *survey) addPackage(t *target, dir, name string) error {
 	return err
 }
 
+// declaresAll reports whether a project lists packages that it only may need. A package.json above its
+// lockfile does not count: that is another install, which Bazel may not make.
 func (p *survey) declaresAll(project *project, names []string) bool {
+	top := project.dir
+	for top != "." && !p.repo.directory(top).hasLockfile() {
+		top = path.Dir(top)
+	}
 	return !slices.ContainsFunc(names, func(name string) bool {
-		_, err := p.declaration(project.locate("package.json"), name)
-		return err != nil
+		dir, err := p.declaration(project.locate("package.json"), name)
+		return err != nil || !within(top, dir)
 	})
 }
 
