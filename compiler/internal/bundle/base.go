@@ -66,12 +66,11 @@ func planBase(project *imports.Resolver, plan graph.Plan, pieces map[string]piec
 		if !apart {
 			b.Plan.Routes = append(b.Plan.Routes, graph.PlannedRoute{ID: route.ID, Source: route.Source})
 		} else if p.Needs.Specifiers != nil {
-			name := p.Needs.path()
-			if b.Facades[name].Exports == nil {
-				b.Facades[name] = facade{Needs: p.Needs, Exports: map[string]bool{}}
+			if b.Facades[p.Facade].Exports == nil {
+				b.Facades[p.Facade] = facade{Needs: p.Needs, Exports: map[string]bool{}}
 			}
 			for _, export := range p.Names {
-				b.Facades[name].Exports[export] = true
+				b.Facades[p.Facade].Exports[export] = true
 			}
 			for _, pkg := range p.Spread {
 				b.Spread[pkg] = true

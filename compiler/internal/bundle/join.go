@@ -34,7 +34,7 @@ func inParts(project *imports.Resolver, plan graph.Plan, reuse Reuse) (Result, d
 	own := output.Materials{Outputs: map[string][]string{}}
 	chunks := make(map[string]string, len(pieces))
 	for source, p := range pieces {
-		name, code := p.chunk(made.Value.Homes[p.Needs.path()])
+		name, code := p.chunk(made.Value.Homes[p.Facade])
 		result.Files[name], result.Files[name+".map"] = output.File{Data: code}, output.File{Data: p.sourceMap}
 		own.Sources, own.Outputs[name], chunks[source] = append(own.Sources, p.Source), []string{source}, name
 	}

@@ -22,9 +22,10 @@ type piece struct {
 	Source output.Digest
 	// Builtins declares its imports of Node's own modules.
 	Builtins string `json:",omitempty"`
-	// Needs holds its other imports, and Names maps its variables to what they are in the facade of those.
-	Needs needs
-	Names map[string]string
+	// Needs holds its other imports, and Facade is their path. Names maps its variables to the facade's exports.
+	Needs  needs
+	Facade string
+	Names  map[string]string
 	// Spread lists the packages whose namespaces it reads, by name@version.
 	Spread []string `json:",omitempty"`
 
@@ -87,6 +88,7 @@ func compilePiece(project *imports.Resolver, plan graph.Plan, source string) (pi
 			return piece{}, false
 		}
 	}
+	p.Facade = p.Needs.path()
 	return p, true
 }
 
