@@ -105,3 +105,23 @@ func TestServersShareABaseThatAnEditLeavesAlone(t *testing.T) {
 		t.Errorf("the route is stale, or loads a file that only passes names on: %v", loaded.Paths())
 	}
 }
+
+func TestARouteThatIsApartImportsUnbundledPackages(t *testing.T) {
+	t.Parallel()
+	packages := config("external: ['modern', 'old']") + pkg("modern", `, "type": "module"`, "export const a = 1;") + pkg("old", "", "module.exports = 2;")
+	for code, apart := range map[string]bool{
+		"import { a } from '../lib'; export default () => a;":        true,
+		"import * as all from 'modern'; export default () => all.a;": false,
+	} {
+		sources := packages + "-- src/lib.ts --\nimport old from 'old';\nimport { a as one } from 'modern';\nexport const a = one + old;\n-- src/cli/c.ts --\n" + code
+		result, problems, err := open(t, fixture.Project(t, sources)).Build()
+		if result == nil {
+			t.Fatal(problems, err)
+		}
+		loaded := output.Tree{}
+		addLoaded(loaded, result.Files, chunkOf(t, result.Files, "c"))
+		if !mentions(loaded, `from"modern"`) || result.Files["portable/node_modules/modern/index.js"].Data == nil || mentions(loaded, "$0_a") != apart {
+			t.Errorf("%s\nshould import the shipped package, and be apart: %t: %v", code, apart, loaded.Paths())
+		}
+	}
+}

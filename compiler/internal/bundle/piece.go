@@ -42,12 +42,9 @@ func piecesOf(project *imports.Resolver, plan graph.Plan, kept *cache.Results) m
 	parallel.Each(groups, func(i int, group []string) {
 		name, inputs := "routes of "+plan.Entry+" from "+group[0], []any{group, plan.Omit, plan.External}
 		made[i] = cache.Do(kept, project, name, inputs, func(r *imports.Resolver) (cache.Made[[]piece], bool) {
-			compiled := cache.Made[[]piece]{Files: output.Tree{}}
-			for _, source := range group {
-				if p, ok := compilePiece(r, plan, source); ok {
-					compiled.Value = append(compiled.Value, p)
-					compiled.Files[p.Source.Path], compiled.Files[p.Source.Path+".map"] = output.File{Data: p.code}, output.File{Data: p.sourceMap}
-				}
+			compiled := cache.Made[[]piece]{Value: compilePieces(r, plan, group), Files: output.Tree{}}
+			for _, p := range compiled.Value {
+				compiled.Files[p.Source.Path], compiled.Files[p.Source.Path+".map"] = output.File{Data: p.code}, output.File{Data: p.sourceMap}
 			}
 			return compiled, true
 		})
@@ -62,34 +59,40 @@ func piecesOf(project *imports.Resolver, plan graph.Plan, kept *cache.Results) m
 	return pieces
 }
 
-// compilePiece reports false for a route that must be linked with the base, which also reports any mistake in it.
-func compilePiece(project *imports.Resolver, plan graph.Plan, source string) (piece, bool) {
-	m, err := project.Open(source)
-	if err != nil || m.Path != source || hasOwnManifest(project, source) {
-		return piece{}, false
-	}
+// compilePieces leaves out a route that must be linked with the base, which also reports any mistake in it.
+func compilePieces(project *imports.Resolver, plan graph.Plan, sources []string) []piece {
 	fsys, _ := project.FS()
-	src, err := fs.ReadFile(fsys, m.File)
-	if err != nil || imports.Named(src) != nil || slices.ContainsFunc(plan.External, func(name string) bool { return quotes(src, name) }) {
-		return piece{}, false
+	var modules []imports.Module
+	sums := map[string]string{}
+	for _, source := range sources {
+		m, err := project.Open(source)
+		if err != nil || m.Path != source || sums[source] != "" || hasOwnManifest(project, source) {
+			continue
+		}
+		src, err := fs.ReadFile(fsys, m.File)
+		if err == nil && imports.Named(src) == nil && !slices.ContainsFunc(plan.External, func(name string) bool { return quotes(src, name) }) {
+			modules, sums[source] = append(modules, m), digest.Bytes(src)
+		}
 	}
 	request := nodeRequest(plan)
 	request.Rewrite = func(m imports.Module, src []byte) []byte { return patch.ForNode(project, m, src) }
-	alone, ok := link.Compile(project, request, m)
-	if !ok {
-		return piece{}, false
-	}
-	p := piece{
-		Source: output.Digest{Path: source, SHA256: digest.Bytes(src)}, Needs: needs{ESM: m.ESM}, Names: map[string]string{},
-		code: alone.Code, sourceMap: alone.Map,
-	}
-	for _, taken := range alone.Imports {
-		if isOmitted(plan.Omit, taken.Specifier) || !p.take(project, m, taken, request.Resolve) {
-			return piece{}, false
+	compiled := link.Compile(project, request, modules)
+	var pieces []piece
+	for _, m := range modules {
+		alone, apart := compiled[m.Path]
+		p := piece{
+			Source: output.Digest{Path: m.Path, SHA256: sums[m.Path]}, Needs: needs{ESM: m.ESM}, Names: map[string]string{},
+			code: alone.Code, sourceMap: alone.Map,
+		}
+		for _, taken := range alone.Imports {
+			apart = apart && !isOmitted(plan.Omit, taken.Specifier) && p.take(project, m, taken, request.Resolve)
+		}
+		if apart {
+			p.Facade = p.Needs.path()
+			pieces = append(pieces, p)
 		}
 	}
-	p.Facade = p.Needs.path()
-	return p, true
+	return pieces
 }
 
 // hasOwnManifest reports whether a file may have other packages than the project's directory has.

@@ -2,8 +2,11 @@ package link
 
 import (
 	"bytes"
+	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -38,34 +41,79 @@ var (
 	member      = regexp.MustCompile(`^\.[\w$]+`)
 )
 
-// Compile compiles a first-party module by itself, as Build would under the same request. It reports false if the
-// module has a mistake or a warning, or if its imports are more than declarations that name what they take.
-func Compile(r *imports.Resolver, request Request, m imports.Module) (Alone, bool) {
+// Compile compiles each of some first-party modules by itself, as Build would under the same request, and gives
+// them by path. It leaves out one that has a warning, or whose imports are more than declarations that name what
+// they take. After an error it may leave out others too.
+func Compile(r *imports.Resolver, request Request, modules []imports.Module) map[string]Alone {
 	b := newBuild(r, request, nil)
-	loaded, err := b.load(api.OnLoadArgs{PluginData: &node{module: m}})
-	if err != nil || len(b.problems) > 0 || !imports.IsCode(m.Path) {
-		return Alone{}, false
+	defined := b.options().Define
+	// Starting esbuild takes as long as a small file does, so modules with the same defines go together.
+	batches := map[string]*batch{}
+	for _, m := range modules {
+		b.problems = nil
+		loaded, err := b.load(api.OnLoadArgs{PluginData: &node{module: m}})
+		if err != nil || b.problems != nil || !imports.IsCode(m.Path) || strings.Contains(*loaded.Contents, namespaceMark) {
+			continue
+		}
+		defines := map[string]string{nodeEnv: defined[nodeEnv]}
+		text := string(markNamespaces(m, []byte(*loaded.Contents), defines))
+		key := fmt.Sprint(defines)
+		if batches[key] == nil {
+			batches[key] = &batch{defines: defines}
+		}
+		batches[key].modules = append(batches[key].modules, m)
+		batches[key].loaded = append(batches[key].loaded, api.OnLoadResult{Contents: &text, Loader: loaded.Loader})
 	}
-	src, options := []byte(*loaded.Contents), b.options()
-	// esbuild takes as long over a define as over a small file.
-	defines := map[string]string{}
-	if bytes.Contains(src, []byte("NODE_ENV")) {
-		defines["process.env.NODE_ENV"] = options.Define["process.env.NODE_ENV"]
+	compiled := map[string]Alone{}
+	for _, together := range batches {
+		b.compile(together, compiled)
 	}
-	if bytes.Contains(src, []byte(namespaceMark)) {
-		return Alone{}, false
+	return compiled
+}
+
+const nodeEnv = "process.env.NODE_ENV"
+
+type batch struct {
+	defines map[string]string
+	modules []imports.Module
+	loaded  []api.OnLoadResult
+}
+
+func (b *build) compile(together *batch, compiled map[string]Alone) {
+	options := b.options()
+	options.Bundle, options.Splitting, options.Metafile, options.TreeShaking = false, false, false, api.TreeShakingTrue
+	options.Define, options.Banner, options.OutExtension, options.Sourcemap = together.defines, nil, nil, api.SourceMapExternal
+	options.EntryPointsAdvanced = nil
+	for i := range together.modules {
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: entrySpecifier + strconv.Itoa(i), OutputPath: strconv.Itoa(i)})
 	}
-	compiled := api.Transform(string(markNamespaces(m, src, defines)), api.TransformOptions{
-		Sourcefile: m.Path, Loader: loaded.Loader, Define: defines,
-		Format: options.Format, Platform: options.Platform, Engines: options.Engines, JSX: options.JSX,
-		MinifyWhitespace: options.MinifyWhitespace, MinifySyntax: options.MinifySyntax, TreeShaking: api.TreeShakingTrue,
-		Sourcemap: api.SourceMapExternal, SourcesContent: options.SourcesContent, LogLevel: options.LogLevel,
-	})
-	if len(compiled.Errors)+len(compiled.Warnings) > 0 || mayNeedLinker(compiled.Code) {
-		return Alone{}, false
+	options.Plugins = []api.Plugin{{Name: "routec", Setup: func(plugin api.PluginBuild) {
+		plugin.OnResolve(api.OnResolveOptions{Filter: "^"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			i, err := strconv.Atoi(strings.TrimPrefix(args.Path, entrySpecifier))
+			found := b.answer(nil, "", together.modules[i])
+			found.PluginData = together.loaded[i]
+			return found, err
+		})
+		plugin.OnLoad(api.OnLoadOptions{Filter: "^"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			return args.PluginData.(api.OnLoadResult), nil
+		})
+	}}}
+	built := api.Build(options)
+	files := map[string][]byte{}
+	for _, file := range built.OutputFiles {
+		files[filepath.Base(file.Path)] = file.Contents
 	}
-	alone := Alone{Code: compiled.Code, Map: compiled.Map}
-	return alone, alone.cutImports()
+	for i, m := range together.modules {
+		isAbout := func(warning api.Message) bool {
+			return warning.Location == nil || b.rename(warning.Location.File) == m.Path
+		}
+		code, written := files[strconv.Itoa(i)+".js"]
+		sourceMap, err := b.renameSources(files[strconv.Itoa(i)+".js.map"])
+		alone := Alone{Code: code, Map: sourceMap}
+		if written && err == nil && !slices.ContainsFunc(built.Warnings, isAbout) && !mayNeedLinker(code) && alone.cutImports() {
+			compiled[m.Path] = alone
+		}
+	}
 }
 
 func mayNeedLinker(code []byte) bool {
