@@ -76,7 +76,7 @@ async function edit(change: () => void): Promise<void> {
   for (const { told } of users) {
     told.clear();
   }
-  await dev.after(change, /^Rebuilt mcp\/shop in \d+ ms$/m);
+  await dev.after(change, /^(Rebuilt|Removed .+ and rebuilt) mcp\/shop in \d+ ms$/m);
   await everyone((user) =>
     eventually(
       () => user.told.has('tools') && user.told.has('prompts'),
