@@ -13,7 +13,7 @@ import (
 // followedAttributes are those whose items a bad import can hide.
 var followedAttributes = []string{"deps", "entries", "files", "srcs", "types"}
 
-// report records problems that concern t. After an error, its rule gains what the survey found and loses nothing.
+// report records problems that concern t. After an error, Gazelle may add to t's rule but removes nothing from it.
 func (t *target) report(problems ...diag.Diagnostic) {
 	t.pkg.report(problems...)
 	if diag.List(problems).HasErrors() {

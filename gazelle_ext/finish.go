@@ -17,7 +17,7 @@ const writerVariable = "ROUTEC_GAZELLE_WRITER"
 
 func isWriter() bool { return os.Getenv(writerVariable) != "" }
 
-// Before keeps the writer from repeating what the other languages have logged in the first process.
+// Before silences the second process, so that it does not repeat what the other languages logged in the first.
 func (l *routecLanguage) Before(context.Context) {
 	if l.log = log.Writer(); isWriter() {
 		log.SetOutput(io.Discard)

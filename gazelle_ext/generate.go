@@ -32,7 +32,7 @@ func (p *survey) generate(dir string) language.GenerateResult {
 	return result
 }
 
-// decides reports whether the survey knows enough to delete a rule that it lacks.
+// decides reports whether the survey knows enough to delete an existing rule that is not in it.
 func (p *survey) decides(pkg *bazelPackage, old *oldRule) bool {
 	switch {
 	case p.held[old] || slices.Contains(catalogKinds, old.kind):

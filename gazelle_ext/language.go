@@ -14,8 +14,8 @@
 //
 // with typecheck.go, catalog.go, visibility.go and unread.go adding their parts. generate.go then hands
 // each directory its rules, and layout.go puts them in place. Problems are collected on the
-// way. An error costs no rule anything (faults.go), and fails the run once the files are
-// written (finish.go).
+// way. An error never removes anything from a rule (faults.go), and fails the run once the files
+// are written (finish.go).
 package gazelle_ext
 
 import (

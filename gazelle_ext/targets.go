@@ -43,7 +43,7 @@ func (p *survey) addTargets() {
 		p.declareLibrary(group)
 	}
 	for _, m := range used {
-		// Whoever wrote a library by hand answers for its imports.
+		// The author of a hand-written library lists its deps.
 		if len(m.owners) == 0 || m.owners[0].kind != libraryKind || m.route != nil {
 			p.home(path.Dir(m.file)).report(m.problems...)
 		}
@@ -79,8 +79,7 @@ func (p *survey) addTargets() {
 
 func byFile(a, b *module) int { return strings.Compare(a.file, b.file) }
 
-// use marks a module and all it imports as needing targets. Another ruleset's
-// rule answers for its own dependencies.
+// use marks a module and all it imports as needing targets. It stops at another ruleset's rule, which has its own deps.
 func (p *survey) use(m *module) {
 	if m.used {
 		return
@@ -105,7 +104,7 @@ func (p *survey) declareProject(project *project) {
 		r.target = p.home(path.Dir(r.file())).add(routeKind, r.file())
 		p.use(r.module)
 	}
-	// Under another runner, a test that uses the harness is that runner's rule's to run.
+	// Only a test that uses node:test gets an agent_test. One for another runner belongs to that runner's rule.
 	const routeTest = importsHarness | importsNodeTest
 	project.tests = slices.DeleteFunc(project.tests, func(file string) bool { return p.modules[file].traits&routeTest != routeTest })
 	for _, file := range project.tests {

@@ -44,8 +44,8 @@ func settingVisibility(file *rule.File, function string) *rule.Rule {
 	return nil
 }
 
-// markPrivate adds a label to a default that may be private, in a package of agent rules. To a macro, a private
-// default looks like none at all. The label is of routec's own rules, so it opens the package to nobody.
+// markPrivate adds a label to a default_visibility that may be private, in a package of agent rules. A macro cannot
+// otherwise tell a private default from none. The label is routec's own, so none of the user's packages gains access.
 func (p *survey) markPrivate(pkg *bazelPackage) {
 	call := p.repo.defaultVisibility(pkg.directory)
 	if call == nil || len(pkg.targets) == 0 && !pkg.rules().handWritten && !p.holdsAny(pkg) {

@@ -172,8 +172,8 @@ func withoutShebang(text []byte) []byte {
 	return text
 }
 
-// needs reports whether an import that does not resolve is this stage's to report. TypeScript drops
-// one whose names are all types, and an App's are left to its bundler, which can show the chain.
+// needs reports whether this stage should report an import that does not resolve. It should not if all the import's
+// names are types, as TypeScript drops it. An App's imports are left to its bundler, which can show the chain.
 func (a *Analyzer) needs(module imports.Module, imported imports.Import, how imports.Options) bool {
 	if imported.Optional || how.Browser {
 		return false

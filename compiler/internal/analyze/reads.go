@@ -53,7 +53,7 @@ func readsOf(module imports.Module, src []byte, imported []imports.Module) []Rea
 		for _, at := range form.FindAllSubmatchIndex(src, -1) {
 			text := string(src[at[2]:at[3]])
 			file := path.Join(append([]string{path.Dir(module.Path)}, pathPart.FindAllString(text, -1)...)...)
-			// A folder above the module is only where a longer path starts.
+			// Skip a folder above the module, which is only the start of a longer path.
 			isAbove := strings.HasPrefix(module.Path, file+"/") || strings.Trim(file, "./") == ""
 			line := src[bytes.LastIndexByte(src[:at[0]], '\n')+1 : at[2]]
 			if !isAbove && !strings.Contains(text, ":") && !comment.Match(line) && !isBundled(file) {

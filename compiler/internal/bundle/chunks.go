@@ -25,8 +25,8 @@ var loadedAfter = map[graph.Surface]map[string][]string{
 	graph.Hook: {
 		"hook/main.ts":       {"hook/standalone.ts"},
 		"hook/standalone.ts": withinRequests,
-		// Routes import these two as well. Left to the routes, their order in a chunk would vary, and a
-		// plugin's hooks could share neither that chunk nor any that imports it.
+		// Routes import these two as well. If only the routes did, their order in a chunk would vary. A plugin's hooks
+		// could then share neither that chunk nor any that imports it.
 		"document/element.ts": {"request/current.ts"},
 	},
 	graph.CLI:    {"cli/main.ts": withinRequests},

@@ -26,7 +26,7 @@ const (
 	whyListed   = "the root config lists it in `external`"
 )
 
-// habits is what one module does that a bundler cannot follow.
+// habits lists the things that one module does which a bundler cannot follow.
 type habits struct {
 	// computed says that it loads a module whose name is computed, and ownFiles that it also has a path
 	// of its own from which to make one.
@@ -125,7 +125,7 @@ func habitsOf(src []byte) habits {
 		h.lost = h.lost || len(made) < max(1, bytes.Count(code, []byte("createRequire(")))
 		for _, match := range made {
 			h.addCalls(callsOf(match[1]), code)
-			// A module that only makes the function leaves its calls to others.
+			// If the module exports the function, other modules call it, and what they load cannot be told.
 			h.lost = h.lost || regexp.MustCompile(`export\{[^}]*`+regexp.QuoteMeta(string(match[1]))+`[ ,}]`).Match(code)
 		}
 	}
@@ -226,8 +226,8 @@ func (u *unbundler) asksLocation(m imports.Module) bool {
 	return imports.IsCode(m.Path) && asksLocation.Match(src)
 }
 
-// isLeftBehind reports whether Node finds a module for a specifier here, and would not in a bundle. A
-// package that asks where it is has its own JSON files there.
+// isLeftBehind reports whether Node finds a module for a specifier now, but would not from a bundle. A package that
+// uses __dirname is shipped with its files, so its own JSON files are still found.
 func (u *unbundler) isLeftBehind(from imports.Module, specifier string) bool {
 	found, err := u.project.Resolve(from, specifier, imports.Options{Require: true})
 	if err != nil || found.Kind != imports.Resolved {

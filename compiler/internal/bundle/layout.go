@@ -64,7 +64,7 @@ func NewLayout(results []Result, files []string) (*Layout, diag.List) {
 
 func top(name string) string { return "node_modules/" + name }
 
-// aside is the folder of a package whose name another has at the top.
+// aside is the folder for a package whose name is already taken at the top of node_modules.
 func (p Package) aside() string {
 	return fmt.Sprintf("npm/%s@%s/%s/%s", p.Name, p.Version, p.ID, top(p.Name))
 }
@@ -145,7 +145,7 @@ func (l *Layout) Files(result Result) output.Tree {
 	return files
 }
 
-// fill replaces the placeholders. What it writes is as long as they are, so source maps hold.
+// fill replaces the placeholders. Each replacement has the same length, so source maps stay right.
 func (l *Layout) fill(code []byte, links map[string]Link) []byte {
 	for placeholder, link := range links {
 		quoted := []byte(output.JSString(placeholder))

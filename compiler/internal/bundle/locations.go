@@ -39,14 +39,14 @@ var asksLocation = regexp.MustCompile(`\b(import\.meta\??\.(url|dirname|filename
 // climbsByText finds `__dirname + '/../x'`. The system follows such a path only if that folder exists.
 var climbsByText = regexp.MustCompile("dirname(?:\\}|\\s*\\+\\s*['\"`])/\\.\\./")
 
-// locations keeps a module's idea of where it is. Bundling would move it into a chunk, away from
-// the files that it reads through __dirname or import.meta.url. So each module that asks is told its
-// virtual path under the target's directory, and an npm package that asks is shipped there whole.
+// locations keeps __dirname and import.meta.url working. Bundling moves a module into a chunk, away from the files that
+// it reads through them. So they are set to the module's virtual path under the target's directory, and an npm package
+// that uses them is shipped there whole.
 type locations struct {
 	project *imports.Resolver
 	// forked is a plan's. Entries share a target's directory, where each of these needs a place of its own.
 	forked []string
-	// asked maps the place of each module that asks to whether it climbs by text.
+	// asked has the place of each module that uses its own location, and whether it matches climbsByText.
 	asked sync.Map
 }
 
@@ -87,7 +87,7 @@ func (l *locations) rewrite(m imports.Module, src []byte) []byte {
 	return slices.Concat(src[:start], []byte(variables), src[start:])
 }
 
-// ship adds to the result the files of each npm package whose bundled code asks where it is.
+// ship adds to the result the files of each npm package whose bundled code uses its own location.
 func (l *locations) ship(linked link.Result, result Result) diag.List {
 	var problems diag.List
 	shipped := map[string]bool{}

@@ -175,7 +175,7 @@ func (u *unbundler) name(from imports.Module, name, why string) {
 	u.causes[pkg] = cmp.Or(u.causes[pkg], cause{inside(pkg, "package.json").Path, why})
 }
 
-// divert is the linker's question about each import.
+// divert is called by the linker for each import, and may redirect it.
 func (u *unbundler) divert(imported link.Import) link.Diversion {
 	if strings.HasPrefix(imported.Specifier, placeholderPrefix) {
 		return link.Diversion{External: imported.Specifier}
@@ -225,7 +225,8 @@ func (u *unbundler) watch(imported link.Import) {
 func (u *unbundler) leaveToNode(imported link.Import) link.Diversion {
 	to := imported.Found.Module
 	pkg := Package{ID: u.id(to.Package), Name: to.Package.Name, Version: to.Package.Version}
-	// Node finds fewer of a CommonJS module's names than a bundle does, so an import takes them from require.
+	// Node's import detects fewer of a CommonJS module's exports than a bundler does, so the import goes through
+	// require.
 	wrapped := imported.Kind == imports.Static && !to.ESM && !u.hasModuleSyntax(to)
 	target := Link{ID: pkg.ID, File: strings.TrimPrefix(to.File, to.Package.Dir+"/")}
 	if u.nodeFinds(imported, target.File, wrapped || imported.Kind == imports.Require) {

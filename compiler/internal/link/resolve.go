@@ -65,8 +65,8 @@ func (b *build) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		// With no answer esbuild reports the import, unless the code handles its
-		// failure. It has no directory to search, so it finds nothing itself.
+		// Give no answer. esbuild then reports the import, unless the code handles its failure. It has no directory to
+		// search, so it finds nothing itself.
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.failures[failure{from.module.Path, args.Path}] = err

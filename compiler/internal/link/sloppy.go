@@ -47,7 +47,7 @@ func (b *build) keepSloppy(m imports.Module, src []byte) []byte {
 	}
 	names, values := []string{"exports", "require", "module", importer}, "exports, __routecSync, module, __routecAsync"
 	for _, name := range []string{"__filename", "__dirname"} {
-		// To mention one is to ask for the package's files.
+		// Pass each only if the module uses it, because naming one here makes the build ship the package's files.
 		if bytes.Contains(src, []byte(name)) {
 			names, values = append(names, name), values+", "+name
 		}

@@ -56,7 +56,8 @@ func (e *engine) load(module imports.Module) error {
 	timer := time.AfterFunc(loadLimit, e.vm.Interrupt)
 	defer timer.Stop()
 	err := e.evalModule(fmt.Sprintf("import * as all from %s; __loaded(%s, all)", name, name))
-	// A package may catch a refusal, and go on with another value than it has under Node.
+	// A package may catch a refusal and go on, with a different value than under Node. So compare the counts of
+	// refusals.
 	after, _ := e.vm.Call("__refusals")
 	switch {
 	case s.fatal != nil:
@@ -70,7 +71,7 @@ func (e *engine) load(module imports.Module) error {
 	return nil
 }
 
-// failsOnce records that a module does not run whole. It is false for a converter, which has no other way to run.
+// failsOnce records that a module cannot run whole. It returns false for a converter, which has no other way to run.
 func (s *session) failsOnce(module imports.Module) bool {
 	if _, converts := s.converters[module.Package.Name]; converts {
 		return false
@@ -89,7 +90,7 @@ func (e *engine) admit(module imports.Module) error {
 		case s.firstZod == nil:
 			return errStale
 		default:
-			// Two releases share their registry through a global, so this engine is no use to others.
+			// Two releases of zod share their registry through a global, so no other route may use this engine.
 			s.spoiled = true
 		}
 		if s.firstZod == nil {

@@ -122,7 +122,8 @@ func (e *Evaluator) answer(scope *esm.Scope, exports []Export, last *Transcript)
 		return s, answers, err
 	}
 	s, answers, err := e.run(scope, exports, false)
-	// Each failure marks one more module, and a fresh engine is stale only for a route that has two copies itself.
+	// This loop ends: each errNotWhole marks one more module, and a fresh engine is stale only if the route itself has
+	// two copies of a package.
 	for errors.Is(err, errNotWhole) || errors.Is(err, errStale) && !s.fresh {
 		s, answers, err = e.run(scope, exports, errors.Is(err, errStale))
 	}

@@ -12,10 +12,10 @@ import (
 // maxWhole bounds the source that one import may bring into an engine. arktype has under 1 MiB.
 const maxWhole = 8 << 20
 
-// runsWhole reports whether a package's module runs from top to bottom, with all that it imports.
-// One that cannot is read by declaration, as the project's modules are, and so is the rest of its
-// package behind it, unless it only re-exports.
-// The answer depends on the module alone, never on which route came first.
+// runsWhole reports whether a package's module is run from top to bottom, with all that it imports. If not, only the
+// declarations that a schema reads are run, as for the project's modules. The same then goes for the modules of its
+// package that it imports, unless it only re-exports. The answer depends on the module alone, never on which route came
+// first.
 func (s *session) runsWhole(from *esm.Module, file imports.Module) bool {
 	if from.Package == file.Package && len(from.Units) > 0 {
 		return false

@@ -1,5 +1,5 @@
-// Keeps a statement of a CommonJS module from refusing a schema that does not read what it gives.
-// commonjs.go says which statements come here.
+// Defers the statements of a CommonJS module, so that one which needs Node fails only a schema that reads its
+// value. commonjs.go says which statements come here.
 
 import { holdRefusal, type Refusal, raise } from './refusal.ts';
 
@@ -8,7 +8,7 @@ export class Deferred {
   /** The variables that they declare. */
   readonly names: object = Object.create(null);
 
-  /** Runs a statement, and gives its refusal, which does not stand. */
+  /** Runs a statement. If it needs Node, this returns the refusal and does not fail the schema. */
   attempt(statement: () => void): Refusal | undefined {
     return holdRefusal(statement);
   }

@@ -26,7 +26,7 @@ export function takeRefusal(): Refusal | undefined {
   return taken;
 }
 
-/** Runs a step whose need for the run time counts only if it is raised later. */
+/** Runs a step, and returns its refusal. The refusal counts only if it is raised later. */
 export function holdRefusal(step: () => void): Refusal | undefined {
   const earlier = takeRefusal();
   let held: Refusal | undefined;

@@ -54,7 +54,10 @@ export class Steps {
     this.#depth--;
   }
 
-  /** A reference counts only if there are steps to refer to, and is a check if they all are. */
+  /**
+   * The steps by place. A step that refers to another place is kept only if there are other steps, and counts
+   * as a check if all of those are checks.
+   */
   byPlace(): Record<string, string[]> {
     const own = this.list.filter((step) => step.sameAs === undefined);
     const onlyChecks = own.every((step) => step.text.startsWith('check '));
@@ -73,7 +76,7 @@ export class Place {
   readonly at: string;
   /** JSON Schema says nothing of this node, or nothing true, so all of it is recorded. */
   readonly hidden: boolean;
-  /** To refuse more here may be to accept more overall. */
+  /** Refusing more values here may make the whole schema accept more, as in `z.xor`. */
   readonly unordered: boolean;
 
   constructor(steps: Steps, at: string, hidden = false, unordered = false) {

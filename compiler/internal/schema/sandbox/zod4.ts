@@ -75,7 +75,7 @@ function labelOf({ _zod: { def } }: Internal, discriminator?: string): string {
 function object(def: Internal, place: Place): void {
   place.properties(def.shape);
   if (def.catchall?._zod.def.type === 'never') {
-    // An output's JSON Schema is the same whether it strips them or refuses them.
+    // An output's JSON Schema is the same whether it strips unknown keys or refuses them.
     if (place.hidden || place.steps.io === 'output') place.check('no unknown keys');
   } else if (def.catchall) {
     place.keepsUnknownKeys();
