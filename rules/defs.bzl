@@ -53,7 +53,7 @@ def agent_bundle(name, targets = ["portable"], visibility = UNSET, **kwargs):
         **kwargs
     )
 
-    # No visibility hides a project from the catalogs and policies above it. They see only its contract.
+    # The contract is always visible to the packages above, so a project cannot hide from their catalogs and policies.
     bundle_contract(
         name = contract_target(name),
         bundle = name,
@@ -111,7 +111,7 @@ def agent_typecheck_srcs(name, visibility = [], **kwargs):
 def agent_node_modules(name = "node_modules", visibility = REPOSITORY):
     """Declares `node_modules/<package>` for each dependency of the package.json beside it."""
 
-    # Other people's packages are not private, and the type check of an importer needs a library's @types.
+    # These ignore a private default: they are third-party code, and an importer's type check needs a library's @types.
     node_modules(name = name, visibility = visibility)
 
 def _inherited(kwargs):

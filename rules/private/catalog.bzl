@@ -1,6 +1,6 @@
 """agent_catalog, and what it shares with agent_policy.
 
-Both run the routec command and not routec-action, which every other action's key holds and so links neither.
+Both run the routec command. Their code stays out of routec-action, because a change to that tool reruns every action.
 """
 
 load(":providers.bzl", "BundleInfo", "ContractInfo")

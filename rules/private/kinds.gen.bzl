@@ -11,5 +11,5 @@ SERVER_ENTRIES = "mcp/"
 HOOK_ENTRIES = "hooks/"
 PAGE_ENTRIES = "apps/"
 
-# How the id starts of a route that replaces a generated entry.
+# The id prefixes of the routes that replace a generated entry.
 CUSTOM_IDS = ("entry:",)

@@ -27,7 +27,7 @@ def _package_impl(ctx):
         if "\n" in value:
             fail("must be one line", attr = name)
 
-        # Alone on its line, a value such as @acme/notes would be to Bazel the name of a file of arguments.
+        # Bazel would read a value such as @acme/notes, alone on its line, as the name of a file of arguments.
         args.add("option", "{}={}".format(name, value))
 
     # Only this action reads the status, so a new commit bundles nothing again.

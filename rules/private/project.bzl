@@ -23,7 +23,7 @@ def _project_impl(ctx):
     ]
 
 def _trim(ctx, manifest):
-    """Keeps the fields that resolve imports, so that a new dependency or script reruns no route."""
+    """Cuts a package.json down to the fields that resolve imports, so that a new dependency or script reruns no route."""
     trimmed = ctx.actions.declare_file("{}.trimmed/{}".format(ctx.label.name, workspace_path(manifest)))
     args = stage_args(ctx, "trim")
     args.add("in", manifest)

@@ -35,7 +35,8 @@ def _test_impl(ctx):
     needed = [target[DefaultInfo].default_runfiles for target in ctx.attr.data + [ctx.attr._node]]
     return [
         DefaultInfo(executable = script, runfiles = runfiles.merge_all(needed)),
-        # Bazel's own PATH has no Node from a version manager. A label keeps the user's out of the cache key.
+        # Bazel's own PATH has no Node from a version manager, so the test inherits the user's PATH.
+        # If a label names Node, it does not, which keeps PATH out of the cache key.
         RunEnvironmentInfo(inherited_environment = [] if words["node"] else ["PATH"]),
     ]
 

@@ -2,7 +2,7 @@
 
 visibility("//rules/...")
 
-# The default of each macro's `visibility`. None is taken: it asks for the package's default.
+# The default of each macro's `visibility`. It cannot be None, which already means the package's default.
 UNSET = struct()
 
 REPOSITORY = ["//:__subpackages__"]
@@ -11,7 +11,10 @@ _PUBLIC = Label("//visibility:public")
 _PRIVATE = Label("//visibility:private")
 
 def _has_default():
-    """Bazel reports a private default and no default alike, so Gazelle adds a label of routec's to the former."""
+    """Whether the package has a `default_visibility`.
+
+    Bazel reports a private default and no default alike, so Gazelle marks a private one with a label of routec's.
+    """
     own = native.package_relative_label(":__pkg__")
     return any([label not in [own, _PRIVATE] for label in native.package_default_visibility()])
 
@@ -21,8 +24,8 @@ def visible(given, always = [], by_default = []):
 
     Args:
       given: the macro's `visibility`.
-      always: list of labels: whom the target exists to serve, whatever the user wrote.
-      by_default: list of labels: whom it serves too, unless it has a `visibility` of its own.
+      always: list of labels: who can always see the target, whatever the user wrote.
+      by_default: list of labels: who can also see it, unless it has a `visibility` of its own.
 
     Returns:
       A value for the attribute.

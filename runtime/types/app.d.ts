@@ -37,7 +37,7 @@ declare module 'agent-bundle/app' {
   export function useToolCall<Id extends ToolId = ToolId>(): ToolCall<Id>;
   export function useHost(): HostState;
 
-  /** `useToolCall` without React: calls the listener now and at each change, until the result is called. */
+  /** `useToolCall` without React: calls the listener now and at each change. Call the returned function to stop. */
   export function watchToolCall<Id extends ToolId = ToolId>(
     listener: (call: ToolCall<Id>) => void,
   ): () => void;
@@ -56,7 +56,7 @@ declare module 'agent-bundle/app' {
     openLink(url: string): Promise<void>;
     /** Adds a message from the user to the conversation. */
     sendMessage(text: string): Promise<void>;
-    /** Gives the mode that the host chose. */
+    /** Resolves to the mode that the host chose, which may not be the one asked for. */
     requestDisplayMode(mode: DisplayMode): Promise<DisplayMode>;
   };
 

@@ -17,7 +17,7 @@ declare module 'agent-bundle' {
     readonly code: string;
     /** What was thrown, if anything was. The caller never gets it. */
     readonly cause?: unknown;
-    /** Nobody meant this failure, and no `mapError` or other middleware has reworded it. */
+    /** True for an unexpected failure, such as a bug, that no `mapError` or other middleware has reworded. */
     readonly fault: boolean;
   }
 

@@ -11,7 +11,10 @@ declare module '@agent-bundle/runtime' {
     readonly surface: 'mcp' | 'cli' | 'script' | 'event';
   }
 
-  /** Who `auth.ts` admitted. Its `scopes` meet routes' `config.scopes`. Merge into this interface to type your own claims. */
+  /**
+   * The caller that `auth.ts` admitted. Its `scopes` are checked against each route's `config.scopes`.
+   * Merge into this interface to type your own claims.
+   */
   export interface AgentActor {
     /** Tells one caller from another, and is not empty: a session belongs to the id that opened it. */
     readonly id: string;

@@ -34,7 +34,7 @@ declare module '@agent-bundle/runtime/state' {
     readonly reduce: Reduce;
     /** The version of the state's shape. By default, 1. */
     readonly version?: number;
-    /** By the version that each leads to: `2` takes a state of version 1. Pure and synchronous. */
+    /** Migrations, keyed by the version that each produces: `2` takes a state of version 1. Pure and synchronous. */
     readonly migrations?: Readonly<Record<number, StateMigration>>;
   }
 
@@ -90,7 +90,7 @@ declare module '@agent-bundle/runtime' {
 
   export type AgentNoticePriority = 'low' | 'normal' | 'high';
 
-  /** Every axis that is stated must match the caller's identity. */
+  /** Who gets a notice. Every field that is set must match the caller's identity. */
   export interface AgentNoticeRecipient {
     readonly host?: { readonly name: string };
     readonly session?: { readonly sessionId: string };
@@ -102,7 +102,7 @@ declare module '@agent-bundle/runtime' {
   export interface AgentNoticeInput {
     /** A document, or a string for a document of that text. */
     readonly content: AgentDocument | string;
-    /** An axis is the value that the request holds, or just the string in it. */
+    /** Each field takes the request's own value, such as `{ sessionId }`, or only the string in it. */
     readonly recipient: {
       readonly [Axis in keyof AgentNoticeRecipient]: AgentNoticeRecipient[Axis] | string;
     };
@@ -121,7 +121,7 @@ declare module '@agent-bundle/runtime' {
     /** Counted from 1. */
     readonly attempt: number;
     readonly attemptedAt: string;
-    /** The `idempotencyKey` of the event that admitted it. */
+    /** The `idempotencyKey` of the event that made this attempt. */
     readonly invocation: string;
   }
 
@@ -156,15 +156,15 @@ declare module '@agent-bundle/runtime' {
       readonly replayed: boolean;
       readonly deduped: boolean;
     }>;
-    /** The caller's pending and attempted notices, by priority and then age. It spends no attempt. */
+    /** The caller's pending and attempted notices, by priority and then age. Listing is not an attempt to deliver. */
     inbox(): Promise<readonly AgentNotice[]>;
     /** What the caller published, oldest first. */
     published(): Promise<readonly AgentPublishedNotice[]>;
-    /** What this event admitted. Other requests admit nothing. */
+    /** The notices that the current event delivers. Outside an event route, the list is empty. */
     read(): Promise<readonly AgentNoticeDelivery[]>;
-    /** For the recipient. */
+    /** Marks a notice as received. Only its recipient may call this. */
     acknowledge(id: string): Promise<AgentPublishedNotice>;
-    /** For the publisher. */
+    /** Takes a notice back. Only its publisher may call this. */
     withdraw(id: string): Promise<AgentPublishedNotice>;
   }
 }

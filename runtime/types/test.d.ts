@@ -26,11 +26,11 @@ declare module 'agent-bundle/test' {
 
   type RenderableId = IdOf<'tool' | 'resource' | 'prompt' | 'cli'>;
 
-  /** What stands in for the world around a request. All else goes as it does in a build. */
+  /** What a test may replace around a request. Everything else works as in a real build. */
   export interface TestContext {
     /** The host whose build is tested. By default, the first by name that has the route. */
     target?: Target;
-    /** Each axis that is given replaces the observed one. `null` makes it unavailable. */
+    /** Each field that is given replaces the detected one. `null` makes it unavailable. */
     identity?: {
       [Axis in keyof AgentIdentity]?: Extract<AgentIdentity[Axis], { state: 'available' }>['value'] | null;
     };
@@ -91,7 +91,7 @@ declare module 'agent-bundle/test' {
     document?: AgentDocument;
   }
 
-  /** The ways into a project. `Options` is what each takes beside its own arguments. */
+  /** The functions that call a project. Each takes `Options` beside its own arguments. */
   interface Surfaces<Options> {
     /** Runs a tool, resource, prompt or command. It rejects with a `RouteError` when the result is an error. */
     renderRoute<Id extends RenderableId>(
@@ -118,7 +118,7 @@ declare module 'agent-bundle/test' {
     close(): Promise<void>;
   }
 
-  /** Its options apply to every request. A request's own are laid over them. */
+  /** The harness's options apply to every request. A request's own options override them. */
   export function createHarness(options?: HarnessOptions): Harness;
 
   // Each of these has a harness to itself, which ends with the call or when the client closes.

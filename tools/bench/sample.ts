@@ -5,7 +5,7 @@ import { median } from './table.ts';
 /** One run of one contender. It checks the answers, and gives its figures by name. */
 export type Trial<Key extends string> = (round: number) => Promise<Record<Key, number>>;
 
-/** Runs every trial once unrecorded, then `runs` times, each round led by the next. It gives the medians. */
+/** Runs every trial once to warm up, then `runs` times in rotating order. It gives the medians. */
 export async function interleave<Name extends string, Key extends string>(
   runs: number,
   trials: Record<Name, Trial<Key>>,

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// What any change that reaches the graph of the notes bundle reruns.
+// lastStages are the actions that rerun after any change to the graph of the notes bundle.
 var lastStages = []string{"Graph", "Assemble claude", "Assemble portable", "Attest"}
 
 func TestInvalidation(t *testing.T) {

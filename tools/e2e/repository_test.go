@@ -31,7 +31,7 @@ func TestRepository(t *testing.T) {
 	}
 }
 
-// Every action's key holds routec-action, so whatever it links invalidates every user's cache.
+// routec-action is an input of every action, so a change to any package that it links invalidates every user's cache.
 func TestActionLinksNoCommandLine(t *testing.T) {
 	w := &workspace{TB: t, dir: checkout}
 	linked := w.run("go", "list", "-deps", "./compiler/cmd/routec-action") + "\n"

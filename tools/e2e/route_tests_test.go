@@ -33,7 +33,7 @@ func TestRouteTestsAndNodeFromALabel(t *testing.T) {
 	w.wantText(w.bazelFails("test", "--test_output=all", label), "✔ adds", "✖ fails", dir+"notes.test.ts:14:9")
 	w.wantText(w.read("bazel-testlogs/"+dir+"notes_test/test.xml"), `<testcase name="adds"`)
 
-	// Setting this flag makes Bazel analyze everything again, and so does dropping it. So its two uses go together.
+	// Setting or dropping this flag makes Bazel analyze everything again, so the two commands that use it run in a row.
 	w.flags = append(w.flags, "--@routec//rules:node=//toolbox:node")
 	passed := w.bazel("test", "--test_output=all", "--test_filter=adds", "--nocache_test_results", label)
 	w.wantText(passed, "Node from a label", "✔ adds")

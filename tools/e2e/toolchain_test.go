@@ -57,7 +57,7 @@ func TestBareRunnerBuildsFromAFullCache(t *testing.T) {
 	}
 	second.wantText(second.bazel("test", "//agents/..."), "Executed 0 out of")
 
-	// Whatever these read is still in the cache alone.
+	// The files that these commands read are still only in the remote cache.
 	second.wantText(second.bazel("run", "//agents/release:bundle", "--", "call", "changelog/next", nextVersion), "1.4.3")
 	second.bazel("run", "//agents/support:bundle", "--", "check")
 	second.bazel("run", "//agents/support:bundle", "--", "verify")

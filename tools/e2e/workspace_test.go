@@ -49,7 +49,7 @@ func (w *workspace) commandLine(command string, args []string) []string {
 	// Other options would restart the server that a developer has in the checkout.
 	if w.dir != checkout || inCI {
 		startup = []string{"--max_idle_secs=900"}
-		// A test's server ends before Java's optimizing compiler has paid for itself. A benchmark times Bazel as it comes.
+		// A test's server is too short-lived to gain from Java's optimizing compiler. A benchmark keeps Bazel's defaults.
 		if _, timed := w.TB.(*testing.B); !timed {
 			startup = append(startup, "--host_jvm_args=-XX:TieredStopAtLevel=1")
 		}

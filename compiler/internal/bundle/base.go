@@ -18,30 +18,31 @@ import (
 // A basePlan is all that decides an entry's base: the runtime, the SDK, and the packages and modules that its
 // routes import. It has neither the entry's name nor its pieces, so it outlasts edits, and entries can share it.
 type basePlan struct {
-	// Plan has only the routes that are no pieces.
+	// Plan has only the routes that are linked with the base, and not compiled as pieces.
 	Plan       graph.Plan
 	Middleware bool
 	Tracked    bool
-	// Facades is by virtual path.
+	// Facades is keyed by virtual path.
 	Facades map[string]facade
-	// Spread has that of all the pieces.
+	// Spread is the union of every piece's Spread.
 	Spread map[string]bool
 }
 
-// baseName is what a base calls its entry.
+// baseName stands for the entry's name inside a base.
 const baseName = "routec-base"
 
-// A base is a linked basePlan, beside its files.
+// A base is the result of linking a basePlan.
 type base struct {
-	// Usable is not set if the entry must be linked whole, as it must to explain an error.
+	// Usable is false if the entry must be linked whole, for example to report an error at the right route.
 	Usable   bool
 	Result   Result
 	Warnings diag.List
-	// Homes is by the facade's virtual path.
+	// Homes is keyed by the facade's virtual path.
 	Homes map[string][]home
 }
 
-// planBase takes out of pieces each route that another module imports, since it must have one instance.
+// planBase plans an entry's base. A route that another module imports must have one instance, so planBase
+// deletes it from pieces and links it with the base.
 func planBase(project *imports.Resolver, plan graph.Plan, pieces map[string]piece) basePlan {
 	roots := map[string]bool{}
 	for _, route := range plan.Routes {
@@ -81,7 +82,8 @@ func planBase(project *imports.Resolver, plan graph.Plan, pieces map[string]piec
 	return b
 }
 
-// mostKept bounds a base that is kept, in bytes. One may ship a gigabyte of packages, and a process holds many.
+// mostKept is the size in bytes of the largest base that is cached. A base may ship a gigabyte of packages, and
+// one process holds many bases.
 const mostKept = 64 << 20
 
 func (b basePlan) link(project *imports.Resolver, reuse Reuse) cache.Made[base] {

@@ -57,7 +57,7 @@ func routesOf(plan graph.Plan) string {
 		routes[route.ID] = entryRoute{Hash: route.Hash, When: route.When, Middleware: route.Middleware}
 	}
 	table, _ := json.Marshal(routes) // Strings and booleans always encode.
-	// Between single quotes, JSON's own need no escapes.
+	// In a single-quoted string, JSON's double quotes need no escapes.
 	return "JSON.parse('" + singleQuoted.Replace(string(table)) + "')"
 }
 
@@ -72,12 +72,12 @@ func entryObject(plan graph.Plan) string {
 	return objectWith(plan, output.JSString(plan.Entry), routesOf(plan), "undefined", hasMiddleware(plan))
 }
 
-// entryObject leaves to ownTable what differs between the entries that share a base.
+// entryObject is the Entry of a base. Entries share a base, so their names and routes come from ownTable.
 func (b basePlan) entryObject() string {
 	return objectWith(b.Plan, tableName+".name", tableName+".routes", tableName+".load(id)", b.Middleware)
 }
 
-// objectWith takes code for the name, for the routes, and for loading a route that the plan lacks.
+// objectWith writes an Entry. name, routes and loadOther are JavaScript; loadOther loads a route that the plan lacks.
 func objectWith(plan graph.Plan, name, routes, loadOther string, middleware bool) string {
 	var cases, out strings.Builder
 	for _, route := range plan.Routes {

@@ -14,7 +14,7 @@ import (
 	"github.com/routec/routec/compiler/internal/output"
 )
 
-// needs is what a piece imports, in order, as the project's directory names it.
+// needs is what a piece imports, in order. The specifiers resolve from the project's directory.
 type needs struct {
 	Specifiers []string
 	// ESM decides what the default export of a CommonJS module is.
@@ -32,7 +32,7 @@ func (n needs) path() string {
 // exports what they use, so esbuild keeps, orders and splits the same code as it would for the routes themselves.
 type facade struct {
 	Needs needs
-	// Exports holds facadeNames.
+	// Exports holds the exported names, as facadeName spells them.
 	Exports map[string]bool
 }
 

@@ -65,8 +65,8 @@ func ownTable(plan graph.Plan, chunks map[string]string) string {
 	return fmt.Sprintf("const %s={name:%s,routes:%s,load(id){switch(id){%s}}};", tableName, output.JSString(plan.Entry), routesOf(plan), &cases)
 }
 
-// placeEntry gives one of the base's entry points its name and its table. That goes on the banner's line, of
-// which the source map says nothing.
+// placeEntry gives one of the base's entry points its name and its table. The table goes on the banner's
+// line, which has no mappings, so the source map stays right.
 func (r Result) placeEntry(from, to, table string) {
 	r.rename(from, to)
 	r.rename(from+".map", to+".map")

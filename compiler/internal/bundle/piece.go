@@ -22,7 +22,8 @@ type piece struct {
 	Source output.Digest
 	// Builtins declares its imports of Node's own modules.
 	Builtins string `json:",omitempty"`
-	// Needs holds its other imports, and Facade is their path. Names maps its variables to the facade's exports.
+	// Needs holds its other imports, and Facade is the path of the facade that supplies them. Names maps the
+	// piece's variables to the facade's exports.
 	Needs  needs
 	Facade string
 	Names  map[string]string
@@ -32,10 +33,10 @@ type piece struct {
 	code, sourceMap []byte
 }
 
-// usualGroup is how many pieces are kept together, on average. An edit compiles its group again.
+// usualGroup is how many pieces are cached together, on average. Editing a route compiles its group again.
 const usualGroup = 16
 
-// piecesOf gives the piece of each route that can be one, by its source.
+// piecesOf compiles each route that can be compiled alone. The result is keyed by source path.
 func piecesOf(project *imports.Resolver, plan graph.Plan, kept *cache.Results) map[string]piece {
 	groups := cache.Cut(sourcesOf(plan), func(source *string) string { return *source }, usualGroup)
 	made := make([]cache.Made[[]piece], len(groups))
@@ -59,7 +60,8 @@ func piecesOf(project *imports.Resolver, plan graph.Plan, kept *cache.Results) m
 	return pieces
 }
 
-// compilePieces leaves out a route that must be linked with the base, which also reports any mistake in it.
+// compilePieces compiles routes alone. It skips a route that must be linked with the base, and a route with an
+// error, which linking then reports.
 func compilePieces(project *imports.Resolver, plan graph.Plan, sources []string) []piece {
 	fsys, _ := project.FS()
 	var modules []imports.Module
@@ -95,7 +97,7 @@ func compilePieces(project *imports.Resolver, plan graph.Plan, sources []string)
 	return pieces
 }
 
-// hasOwnManifest reports whether a file may have other packages than the project's directory has.
+// hasOwnManifest reports whether a file is below a nested package.json, where imports may resolve differently.
 func hasOwnManifest(project *imports.Resolver, source string) bool {
 	for dir := path.Dir(source); dir != "."; dir = path.Dir(dir) {
 		if _, err := project.Open(path.Join(dir, "package.json")); err == nil {
@@ -120,7 +122,7 @@ func (p *piece) take(project *imports.Resolver, from imports.Module, taken link.
 		if err != nil || found.Kind != imports.Resolved || imports.IsBuiltin(specifier) {
 			return false
 		}
-		// esbuild warns of the first.
+		// A bare import of a module without side effects is left to the link, where esbuild warns of it.
 		if taken.Bare && to.NoSideEffects || mayChangeExports(project, to, taken) {
 			return false
 		}

@@ -36,7 +36,8 @@ func Runs[Item, Result any](c *Results, name string, items []Item, id func(*Item
 	})
 }
 
-// Cut parts a list into runs whose mean length is usual. The items' ids alone decide where one starts.
+// Cut splits a list into runs of `usual` items on average. A hash of each item's id decides whether a run starts
+// there, so adding or removing an item leaves the other runs as they were.
 func Cut[Item any](items []Item, id func(*Item) string, usual uint64) [][]Item {
 	var runs [][]Item
 	for start, end := 0, 1; end <= len(items); end++ {

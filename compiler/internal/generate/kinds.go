@@ -88,7 +88,7 @@ SERVER_ENTRIES = %q
 HOOK_ENTRIES = %q
 PAGE_ENTRIES = %q
 
-# How the id starts of a route that replaces a generated entry.
+# The id prefixes of the routes that replace a generated entry.
 CUSTOM_IDS = (%s)
 `, convention.EveryEntry, convention.ProgramEntries, convention.SharedEntry,
 		convention.ServerEntries, convention.HookEntries, convention.PageEntries, strings.Join(custom, " "))

@@ -49,7 +49,8 @@ type functionIdentity struct {
 	Variables []string `json:"variables"`
 }
 
-// withoutTopLevel takes from a function's Captured the top level of its package, whose state may be that of another route.
+// withoutTopLevel removes a package's top-level variables from a function's Captured. Routes share an engine, so
+// their values may come from another route.
 func (e *engine) withoutTopLevel(request string) string {
 	var f function
 	_ = json.Unmarshal([]byte(request), &f) // The sandbox wrote it.

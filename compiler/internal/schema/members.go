@@ -12,7 +12,7 @@ import (
 
 // The engine says "not a function" with no name. This file finds the name from the place of the throw.
 
-// lack is an expression that was called, or had a member read, and whose value did not allow it.
+// lack is the expression behind a TypeError: it was called but is not a function, or had a member read but has none.
 type lack struct {
 	module *esm.Module
 	node   ast.Node

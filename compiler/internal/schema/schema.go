@@ -10,7 +10,7 @@
 //
 // Loading a library costs as much as dozens of routes, so a Pool keeps engines and each serves many
 // routes. Only packages live on in an engine: the project's modules are instantiated for each route.
-// A route whose schemas' code has not changed needs none (transcript.go).
+// A route whose schemas' code has not changed needs no engine (transcript.go).
 package schema
 
 import (

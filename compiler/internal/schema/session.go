@@ -254,7 +254,7 @@ func (s *session) describeForeign(foreign *esm.Foreign) target {
 }
 
 func (s *session) describeWhole(module imports.Module, name string) target {
-	// Two copies of a release have one Path.
+	// Record File in the transcript, because two installed copies of one version have the same Path.
 	s.hear(module.File)
 	if s.engine != nil {
 		if s.fatal = s.engine.load(module); s.fatal != nil {

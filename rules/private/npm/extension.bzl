@@ -35,7 +35,7 @@ def _npm_impl(ctx):
     return ctx.extension_metadata(reproducible = True)
 
 def _dependency_names(ctx, lock, lockfile):
-    """The packages that each first-party directory may import. The lockfile's also gets all the workspaces."""
+    """The packages that each first-party directory may import. The lockfile's directory may also import every workspace."""
     names = {}
     workspaces = []
     for directory in lockfile.importers:
@@ -51,7 +51,7 @@ def _dependency_names(ctx, lock, lockfile):
     return {directory: sorted(set(listed)) for directory, listed in names.items()}
 
 def _safe(directory):
-    """Spells a directory with the characters of a repository's name, and no two alike."""
+    """Escapes a directory's path for use in a repository's name. Different paths give different names."""
     return "".join([
         char if char.isalnum() or char == "-" else "." if char == "/" else "_{}_".format(hash(char))
         for char in directory.elems()

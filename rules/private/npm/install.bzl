@@ -15,10 +15,10 @@ _ARGUMENTS = {
         "--ignore-scripts",
         "--frozen-lockfile",
         "--prod=false",
-        # The files must be Bazel's own. Another install's hard link changes a file's ctime, and Bazel fetches again.
+        # Copy the files. With hard links, another install would change their ctime, and Bazel would fetch again.
         "--config.package-import-method=clone-or-copy",
         "--config.enable-global-virtual-store=false",
-        # That cache holds what the scripts of other installs made.
+        # The side-effects cache would bring in files that the scripts of other installs made.
         "--config.side-effects-cache=false",
     ],
 }
@@ -34,7 +34,7 @@ def _npm_install_impl(ctx):
     if lockfile.unnamed_patches:
         _copy(ctx, lockfile, _patches(ctx, lockfile, manager))
 
-    # Only an install script has a use for the packages' commands.
+    # Only install scripts need the packages' commands in node_modules/.bin.
     no_commands = ["--no-bin-links"] if lockfile.manager == "npm" and not ctx.attr.allow_scripts else []
     run_manager(ctx, manager, "install", _ARGUMENTS[lockfile.manager] + no_commands)
     if ctx.attr.allow_scripts:
@@ -44,7 +44,7 @@ def _npm_install_impl(ctx):
     ctx.file("BUILD.bazel", "\n".join([load_rules] + store_targets(ctx, lockfile, ctx.attr.names)) + "\n")
 
 def _inputs(ctx, lockfile):
-    """As much of the checkout as the package manager reads."""
+    """Lists the files of the checkout that the package manager reads."""
     paths = [join(lockfile.directory, name) for name in [lockfile.name] + _SETTINGS]
     paths += [join(directory, "package.json") for directory in lockfile.importers]
     paths += [join(label.package, label.name) for label in ctx.attr.data]

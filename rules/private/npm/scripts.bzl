@@ -6,8 +6,8 @@ load(":store.bzl", "TREE")
 
 visibility("//rules/...")
 
-# Each runs the named packages' scripts, and neither their dependencies' nor the project's.
-# The list in MODULE.bazel stands in for the package manager's own.
+# These arguments run the scripts of the named packages only, not those of their dependencies or of the project.
+# `allow_scripts` in MODULE.bazel replaces the package manager's own list of allowed scripts.
 _REBUILD = {
     "npm": ["rebuild", "--ignore-scripts=false", "--dangerously-allow-all-scripts=true"],
     "pnpm": [
@@ -41,7 +41,7 @@ def run_scripts(ctx, manager):
       manager: the result of find_manager.
     """
     if manager.node:
-        # The file may be a launcher, which stays the same when Node changes.
+        # Watch the real binary: `manager.node` may be a launcher, which stays the same when Node changes.
         ctx.watch(ctx.execute([manager.node, "--print", "process.execPath"]).stdout.strip() or manager.node)
     run_manager(ctx, manager, "run the install scripts of", _REBUILD[manager.name] + ["--"] + ctx.attr.allow_scripts)
     _forget_compilations(ctx)
@@ -53,6 +53,6 @@ def _forget_compilations(ctx):
         ctx.execute(["find", build, "-type", "f", "(", "-name", "*Makefile", "-o", "-name", "*.mk", "-o", "-name", "*.[od]", ")", "-delete"])
         ctx.delete(build.get_child("node_gyp_bins"))
 
-        # The compiler knows the folder by this file.
+        # Keep the file, but empty: the compiler recognises node-gyp's folder by it.
         ctx.delete(found)
         ctx.file(found, executable = False)

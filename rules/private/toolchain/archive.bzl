@@ -10,7 +10,7 @@ def _release_archive_impl(ctx):
     urls = ctx.attr.urls
     ctx.download_and_extract(url = urls, output = "archive", sha256 = ctx.attr.sha256, type = "tar.gz", auth = get_auth(ctx, urls))
 
-    # The rules and routec-action speak a private language, which any release may change.
+    # The versions must match, because any release may change the arguments that the rules give routec-action.
     version = ctx.read(Label("//compiler/internal/version:version.go")).partition('const Number = "')[2].partition('"')[0]
     wanted = "routec-{}-{}".format(version, ctx.attr.platform)
     found = [path.basename for path in ctx.path("archive").readdir()]

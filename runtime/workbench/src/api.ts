@@ -56,7 +56,7 @@ export async function readLines<Line>(response: Response, hear: (line: Line) => 
   }
 }
 
-/** Hears each catalog until `routec dev` stops. */
+/** Calls `hear` with each new catalog until `routec dev` stops. */
 export async function followCatalog(signal: AbortSignal, hear: (catalog: Catalog) => void): Promise<void> {
   await readLines(await request('catalog', { signal }), hear);
 }

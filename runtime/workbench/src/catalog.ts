@@ -68,7 +68,7 @@ export interface Build {
   sources: Record<string, string[]>;
   entries: { name: string; file: string; routes: string[] }[];
   edit: { sources: string[]; routes: string[]; entries: string[] };
-  /** What the build before had, and this one has not. */
+  /** What the previous build had and this one lacks. */
   removed: {
     sources: string[];
     routes: { id: string; kind: Kind; sources: string[]; entries: string[] }[];

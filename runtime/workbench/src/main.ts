@@ -12,7 +12,7 @@ const shell = mountShell();
 let connection = new AbortController();
 let retry: ReturnType<typeof setTimeout> | undefined;
 
-/** A browser has six connections to a host, so a tab that is out of sight gives its one up. */
+/** A browser allows six connections to a host, so a hidden tab closes its connection. */
 async function connect(): Promise<void> {
   clearTimeout(retry);
   connection.abort();

@@ -49,7 +49,7 @@ export async function post(client: Client, method: string, params?: Params) {
   return { status: response.status, headers: response.headers, body: await response.text() };
 }
 
-/** Shakes hands, and gives a client that uses its session if the server made one. */
+/** Does the MCP handshake, and gives a client that uses its session if the server made one. */
 export async function initialized(client: Client): Promise<Client> {
   const params = { protocolVersion: client.revision, capabilities: {}, clientInfo };
   const { headers } = await post(client, 'initialize', params);

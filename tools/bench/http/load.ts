@@ -85,7 +85,7 @@ async function checkGuards(client: Client, issuer: Issuer): Promise<void> {
 
 /**
  * Node accepts one connection in each turn of its loop, so under load the last would wait for 2,000 calls. Until
- * all are in, they send this, which Node refuses by itself at next to no cost.
+ * all are open, each connection sends this request instead, which Node rejects cheaply before any handler runs.
  */
 const knock = { method: 'GET' as const, headers: { expect: 'nothing' } };
 const knockStatus = 417;

@@ -32,11 +32,11 @@ export function controlOf(schema: Schema): Control {
   return type === 'string' ? 'text' : 'json';
 }
 
-/** Whether a schema's own control shows a value exactly. Every control can show that there is none. */
+/** Whether a schema's own control can show a value exactly. Every control can show an unset value. */
 export function canShow(schema: Schema, value: unknown): boolean {
   const shows: Record<Control, () => boolean> = {
     choice: () => indexOfChoice(schema, value) >= 0,
-    // A text box makes a line feed of a carriage return.
+    // A text box turns a carriage return into a line feed.
     text: () => typeof value === 'string' && !value.includes('\r'),
     number: () => typeof value === 'number' || value instanceof Unfinished,
     list: () => Array.isArray(value),
@@ -52,7 +52,7 @@ export function indexOfChoice(schema: Schema, value: unknown): number {
   return choicesOf(schema)?.findIndex((choice) => canonicalJson(choice.value) === wanted) ?? -1;
 }
 
-/** What a value starts as: its default, or what there is no choice about. Nothing else is made up. */
+/** A value's initial state: its default, or the only value that the schema allows. Anything else starts unset. */
 export function startOf(given: Schema, root: Schema, depth = 0): unknown {
   const schema = resolve(given, root);
   if (schema.default !== undefined || depth > deepestField) {
@@ -121,7 +121,7 @@ export function memberOf({ properties = {} }: Schema, name: string): Schema | un
   return Object.hasOwn(properties, name) ? properties[name] : undefined;
 }
 
-/** A name for each branch of a union: the first of several that no other branch has. */
+/** Names each branch of a union by its title, tag, members or type, whichever is the first to be unique. */
 export function namesOf(branches: Schema[], root: Schema): string[] {
   const candidates = branches.map((branch, index) => {
     const members = Object.entries(branch.properties ?? {});

@@ -11,7 +11,7 @@ import { unfinishedIn } from './value.ts';
 
 export interface FormOptions {
   schema: Schema;
-  /** Under this key the value outlasts the form, as across a rebuild. */
+  /** The key under which the value is saved, so that it survives a rebuild. */
   draft?: string;
   initial?: JsonObject;
   label: string;

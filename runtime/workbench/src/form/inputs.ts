@@ -8,7 +8,7 @@ import { readJson, readNumber, Unfinished } from './value.ts';
 /** One part of a form's value. A control shows it, and changes it only when the user does. */
 export interface Slot {
   name: string;
-  /** It is undefined while it is not set. */
+  /** Undefined while the part is not set. */
   value: unknown;
   /** What to show while it is not set. */
   unset: string;

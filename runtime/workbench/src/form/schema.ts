@@ -30,7 +30,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** A copy of a schema, with what its reference leads to in the place of that. */
+/** A copy of a schema, with its `$ref` replaced by the schema that it refers to. */
 export function resolve(schema: Schema, root: Schema): Schema {
   return { ...throughReference(schema, root), $ref: undefined };
 }

@@ -3,7 +3,7 @@
 import { messageOf } from '../dom.ts';
 import { isObject } from './schema.ts';
 
-/** Text that is no value yet. It keeps its place, so that it outlasts the form and is never sent. */
+/** Typed text that is not a valid value yet. It is saved with the draft, and stops the form from being sent. */
 export class Unfinished {
   readonly text: string;
   /** Follows the field's name, as in `is not a number`. */
@@ -30,7 +30,7 @@ export function unfinishedIn(value: unknown, name: string): string | undefined {
   return members.map(([key, member]) => unfinishedIn(member, key)).find(Boolean);
 }
 
-/** JSON would make null of it. */
+/** An array item that is not set. It must not be sent, since JSON would turn it into null. */
 const emptyItem = new Unfinished('', 'is not set. Fill it in, or remove it.');
 
 export function readNumber(typed: string): number | Unfinished | undefined {
@@ -58,7 +58,7 @@ export function readJson(text: string): unknown {
   }
 }
 
-/** Whether JavaScript reads another number than this text, as it does a 64-bit id. */
+/** Whether this number would change when JavaScript parses it, as a 64-bit id does. */
 function isRounded(text: string): boolean {
   const number = Number(text);
   const isLong = /^[-+]?\d+$/.test(text) && !Number.isSafeInteger(number);

@@ -10,7 +10,7 @@ const mostBoxes = 40;
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-/** It opens folders, the smallest first, for as long as the column has room. */
+/** Groups names into boxes. Folders are opened, the smallest first, while the column has room. */
 export function fold(names: Iterable<string>): Box[] {
   const sorted = [...names].sort(byName);
   const folders = split(sorted);
@@ -50,7 +50,7 @@ function stepOf(name: string, folder: string): string {
   return name.slice(folder.length).match(/^[^/:]*[/:]?/)?.[0] ?? '';
 }
 
-/** Groups names by where they first part. */
+/** Groups names by the first segment in which they differ. */
 function split(names: string[]): string[][] {
   const folder = folderOf(names);
   const groups = new Map<string, string[]>();

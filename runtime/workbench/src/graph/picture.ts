@@ -18,7 +18,7 @@ const places = {
 
 export interface Scene {
   fateOf(column: Column, name: string): 'changed' | 'removed' | undefined;
-  /** Hears that the user opens a folded box. */
+  /** Called when the user opens a folded box. */
   open(node: GraphNode): void;
 }
 

@@ -12,7 +12,7 @@ export function routesPage(): View {
   let shown: (View & { id: string }) | undefined;
 
   const list = routeList((id, how) => {
-    // A route that the arrow keys only pass over is not one to go back to.
+    // Routes that the arrow keys only pass over are left out of the browser's history.
     if (history.state === 'step' && (how === 'step' || location.hash === linkTo(id))) {
       history.replaceState(how, '', linkTo(id));
     } else if (location.hash !== linkTo(id)) {
@@ -24,7 +24,7 @@ export function routesPage(): View {
       (control ?? holder.querySelector<HTMLElement>('[role=tab]'))?.focus();
     }
   });
-  // Back does return to a route that the user has gone on to use.
+  // Once the user focuses such a route, it stays in the history.
   holder.addEventListener('focusin', () => history.state === 'step' && history.replaceState(null, ''));
 
   const showChosen = () => {
@@ -34,7 +34,7 @@ export function routesPage(): View {
       ? routes.find(({ id }) => linkTo(id) === location.hash)
       : (routes.find(({ id }) => id === shown?.id) ?? inListOrder(routes)[0]);
     if (route && !named) {
-      // Back must lead to this route, and not to the one that is shown by then.
+      // Put the route in the address, so that the Back button returns to this route.
       history.replaceState(null, '', linkTo(route.id));
     }
     list.mark(route?.id);

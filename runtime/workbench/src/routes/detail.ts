@@ -29,7 +29,7 @@ export function detail(first: Route, start: Built): View {
     Hosts: () => showHosts(route),
     Access: () => showAccess(route, built.build),
   };
-  // The trial stays in the page while another tab is open, as a frame that leaves it starts again.
+  // The trial is hidden, not removed, while another tab is open: an App's iframe would reload.
   const showing = (content: () => Child) => () => {
     const child = content();
     trial?.element.toggleAttribute('hidden', child !== undefined);

@@ -55,7 +55,7 @@ function rowsOf(routes: Route[]): Row[] {
   return rows;
 }
 
-/** `choose` hears of the user's choice: by a click, by a step of the arrow keys, or by Enter. */
+/** `choose` is called when the user picks a route: by a click, an arrow key or Enter. */
 export function routeList(choose: (id: string, how: 'click' | 'step' | 'enter') => void): RouteList {
   const search = h('input', { type: 'search', role: 'combobox', ariaExpanded: 'true', spellcheck: false });
   Object.assign(search, {

@@ -10,7 +10,7 @@ const plainTags = [
   ...['ul', 'li', 'table', 'thead', 'tbody', 'tr'],
 ];
 
-/** It shows the text as it was written until that has been parsed. */
+/** Renders Markdown. The raw text is shown until the server has parsed it. */
 export function markdown(text: string): HTMLElement {
   const written = h('p.plain', null, text);
   const element = h('div.prose', { ariaBusy: 'true' }, written);
