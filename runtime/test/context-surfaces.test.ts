@@ -100,7 +100,7 @@ test("one process keeps each request's state in that request's workspace, and on
   const { view } = JSON.parse(textOf(await client.callTool({ name: 'plain' })));
   assert.equal(view.identity.workspace.state, 'unavailable');
   assert.equal(view.snapshot.revision, 0, "the server's own directory is not its caller's");
-  await stderr.shows(/has the state of no workspace/);
+  await stderr.shows(/this call's workspace is unknown .*tools and hooks use different state files/);
   const counts = [];
   for (const cwd of [main, linked, elsewhere, newDirectory()]) {
     counts.push(JSON.parse((await hook('tool-after', env, { cwd })).context).view.snapshot.state.count);

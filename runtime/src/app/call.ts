@@ -103,7 +103,7 @@ async function observe({ view, binding }: Mounted): Promise<unknown> {
   if (issues.length > 0) {
     throw new Refusal(
       'invalid-result',
-      `What ${view.tool} read is not what it declares: ${describeIssues(issues)}`,
+      `The value that ${view.tool} read does not match its output schema: ${describeIssues(issues)}`,
     );
   }
   return value;

@@ -71,7 +71,10 @@ export async function openLease(
   // Chosen at first use, so that a route that uses no state looks at no file.
   const chosen = (): Store => {
     if (!isOpen) {
-      throw new RequestError('request-closed', 'This request has ended, and its state and notices with it.');
+      throw new RequestError(
+        'request-closed',
+        'This request has ended, so its state and notices can no longer be used.',
+      );
     }
     store ??= choose();
     return store;

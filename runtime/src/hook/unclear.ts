@@ -20,7 +20,7 @@ export function doubtAbout(document: AgentDocument, given: EventResult): string 
   const other = [...leftOut, ...shown, metadata].find((value) => contradicts(value, given));
   if (other) {
     const { outcome } = other as EventResult;
-    return `its result is unclear: "${outcome}" stands beside its answer: give one answer, as the value of one Agent.Result`;
+    return `its result is unclear: another part of it says "${outcome}": give one answer, as the value of one Agent.Result`;
   }
   return isMute(document) || leftOut.some((value) => ['function', 'symbol'].includes(typeof value))
     ? 'its result reaches nobody: return { outcome } to decide, or <Agent.Context> to tell the model'

@@ -37,7 +37,7 @@ function workspaceName(scope: Scope): string {
   if (table.host !== 'portable' && table.server && !hasWarned) {
     hasWarned = true;
     console.error(
-      `${entry.name}: this call has the state of no workspace, as ${workspace.reason}. See lineage in the root config.`,
+      `${entry.name}: this call's workspace is unknown (${workspace.reason}), so tools and hooks use different state files. To make them share one, set lineage: true in the root config.`,
     );
   }
   return 'no-workspace';

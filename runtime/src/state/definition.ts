@@ -118,7 +118,7 @@ function conform(definition: Definition, state: unknown, what: string, hint = ''
     checked.catch(() => {});
     throw new RequestError(
       'invalid-state',
-      `${what} is not ready at once: reduce, migrations and the state's schema must not be async.`,
+      `${what} is computed asynchronously: reduce, migrations and the state's schema must not be async.`,
     );
   }
   if (checked.issues) {

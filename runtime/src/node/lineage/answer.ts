@@ -46,7 +46,7 @@ export function answer(roster: Roster, question: Question): Whereabouts {
     agent: { conversation, root, host, session, workspace },
     lineage: node
       ? { ...node, tree: treeOf(roster, agent) }
-      : 'several agents were starting subagents at once, and the host has not yet said whose this one is',
+      : 'several agents were starting subagents at once, and the host has not yet said which one started this agent',
   };
 }
 
