@@ -93,7 +93,8 @@ PATH=$REAL_PATH exec strace -f --seccomp-bpf -qq -s 0 -o "$TRACE_LOG" \\
 
   /** What was done, but for what the runtime also did for a route of the same kind that only computes. */
   accesses(control: Trace): Accesses {
-    const runtime = new Set(control.seen().map(([, evidence]) => evidence));
+    // The runtime reads this variable to find the state, which the control has none of.
+    const runtime = new Set(['env ROUTEC_STORE', ...control.seen().map(([, evidence]) => evidence)]);
     return new Map(this.seen().filter(([, evidence]) => !runtime.has(evidence)));
   }
 }
