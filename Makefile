@@ -53,7 +53,6 @@ test-examples: $(PACKAGES) routec
 	for example in $(EXAMPLES); do routec test $$example || exit 1; done
 
 test-bazel: $(PACKAGES)
-	@tools/provide nginx
 	go test -tags e2e -count=1 -timeout 40m ./tools/e2e
 
 test-release:

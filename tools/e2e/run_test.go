@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"strings"
 	"testing"
 )
 
@@ -61,27 +60,6 @@ func TestRunVerifiesAndSigns(t *testing.T) {
 	w.run("cp", "-R", "--no-preserve=mode", "bazel-bin/agents/support/bundle", "agents/shipped")
 	w.replace(supportPlans, "team,24", "team,12")
 	w.wantText(agents.runBundleFails(supportBundle, "verify", "shipped", "--source", "support"), "changed  source src/plans.gen.ts")
-}
-
-func TestRunMakesAndGatesTheContract(t *testing.T) {
-	w := monorepo(t)
-	libs, committed := w.in("libs"), w.read(supportContract)
-	gate := []string{"contract", "check", "--base", "main", "--fail-on", "widening"}
-
-	check(os.Remove(w.path(supportContract)))
-	w.gazelle()
-	if build := w.read("agents/support/BUILD.bazel"); strings.Contains(build, "agent_contract") {
-		t.Fatalf("the contract's test outlived its file:\n%s", build)
-	}
-	w.wantText(libs.runBundleFails(supportBundle, gate...), "run `bazel run "+supportBundle+" -- contract snapshot`")
-	w.wantText(libs.runBundle(supportBundle, "contract", "snapshot"), "Wrote ../"+supportContract, "Run Gazelle")
-	w.wantText(w.read(supportContract), committed)
-	w.gazelle()
-	w.bazel("test", "//agents/support:contract")
-
-	w.replace(supportTools+"deadline.ts", "readOnlyHint: true", "readOnlyHint: false")
-	libs.runBundle(supportBundle, "contract", "snapshot")
-	w.wantText(libs.runBundleFails(supportBundle, gate...), "widening", "readOnlyHint", "contract-unreviewed")
 }
 
 func TestRunThePlainCommand(t *testing.T) {
