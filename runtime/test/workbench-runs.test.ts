@@ -200,4 +200,16 @@ describe("the Workbench's runs", { skip: withoutChromium }, () => {
     await shows(/^Task .+: cancelled$/);
     await bench.dev.stderr.shows(/export was cancelled/);
   });
+
+  test('a route keeps its target and "as a task" while another is shown', async () => {
+    const host = bench.page.getByLabel('As built for');
+    const asTask = bench.page.getByLabel('as a task');
+    await open('tools/export');
+    await host.selectOption('claude');
+    await asTask.uncheck();
+    await open('tools/edition');
+    assert.equal(await host.inputValue(), 'portable');
+    await open('tools/export');
+    assert.deepEqual([await host.inputValue(), await asTask.isChecked()], ['claude', false]);
+  });
 });

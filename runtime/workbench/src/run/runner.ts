@@ -14,6 +14,8 @@ import { outcome } from './outcome.ts';
 import { variablesOf } from './template.ts';
 
 const resultFor = kept((id) => outcome(id));
+/** What the user has chosen beside a route's form. */
+const choicesFor = kept((): { host?: string; asTask: boolean } => ({ asTask: true }));
 
 export function runner(id: string): View {
   const result = resultFor(id);
@@ -25,8 +27,16 @@ export function runner(id: string): View {
     if (hosts.length === 0) {
       return empty('No target gets this route', 'The Hosts tab says why.');
     }
-    const host = select('As built for', hosts);
-    const asTask = h('input', { type: 'checkbox', checked: route.config.task === true });
+    const chosen = choicesFor(id);
+    const host = select('As built for', hosts, chosen.host);
+    host.onchange = () => {
+      chosen.host = host.value;
+    };
+    const isTask = route.config.task === true;
+    const asTask = h('input', { type: 'checkbox', checked: isTask && chosen.asTask });
+    asTask.onchange = () => {
+      chosen.asTask = asTask.checked;
+    };
     const form = inputForm({
       schema: schemaOf(route),
       draft: id,
@@ -34,7 +44,7 @@ export function runner(id: string): View {
       check: (value) => changeOnTheWay(route, value),
       extras: [
         hosts.length > 1 && h('label.toggle', null, 'as built for', host),
-        asTask.checked && h('label.toggle', null, asTask, 'as a task'),
+        isTask && h('label.toggle', null, asTask, 'as a task'),
       ],
       submit: (value) =>
         result.start(route, async (running) => {
