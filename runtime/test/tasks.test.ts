@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
+import { MemoryStore } from '../src/mcp/tasks/memory.ts';
 import { build } from './support/build.ts';
 import { post } from './support/http.ts';
 import { connectHttp, connectStdio, eras, type Listening, listen, textOf } from './support/mcp.ts';
@@ -156,6 +157,30 @@ function suite(startServers: () => Promise<Listening[]>): void {
 describe('in memory', () => {
   suite(async () => [await listen(jobs, [], { ROUTEC_STORE: 'local' })]);
 
+  test('refused tasks make room at the limit, oldest first, and those that ran never do', async (t) => {
+    const store = new MemoryStore((order, attempt) =>
+      'isRefused' in order ? attempt.refuse({ content: [] }) : attempt.complete({ content: [] }),
+    );
+    t.after(() => store.close());
+    const access = { principal: 'anyone' };
+    const start = async (context = {}) => {
+      const { taskId } = await store.create({ ...access, ttlMs: 3600_000, context });
+      await store.drain(1000);
+      return taskId;
+    };
+    const ids = [await start(), await start({ isRefused: true }), await start({ isRefused: true })];
+    const statuses = () => Promise.all(ids.map(async (id) => (await store.get(id, access))?.status));
+    for (let kept = ids.length; kept < 10_000; kept++) {
+      await start();
+    }
+    assert.deepEqual(await statuses(), ['completed', 'completed', 'completed']);
+    await start();
+    assert.deepEqual(await statuses(), ['completed', undefined, 'completed']);
+    await start();
+    await assert.rejects(start(), /already has 10000 tasks/);
+    assert.deepEqual(await statuses(), ['completed', undefined, undefined]);
+  });
+
   test('a call whose header and argument disagree gets no task', async (t) => {
     const server = await listen(jobs, [], { ROUTEC_STORE: 'local' });
     t.after(server.close);
@@ -210,6 +235,32 @@ describe('in PostgreSQL, on two replicas', { skip: withoutPostgres }, () => {
     await ann.result(id);
     assert(!(await stored()).includes(gate));
     await ann.close();
+  });
+
+  test('refused tasks make room at the limit, oldest first, and those that ran never do', async (t) => {
+    const eve = await callerAt(servers[0] as Listening, 'eve');
+    t.after(eve.close);
+    const run = async (input: Record<string, unknown>) => {
+      const id = await eve.start('sized', input);
+      await eve.ended(id);
+      return id;
+    };
+    const threw = await run({ length: -1 });
+    const older = await run({ limited: true });
+    const newer = await run({ limited: true });
+    await sql(
+      postgres.url,
+      `INSERT INTO routec_tasks.tasks (id, server, owner, status, created, updated, deadline, expires)
+        SELECT 'copy ' || n, server, owner, status, created, updated, deadline, expires
+        FROM routec_tasks.tasks, generate_series(4, 10000) n WHERE id = $1`,
+      [threw],
+    );
+    assert.equal(textOf(await eve.result(await run({ length: 1 }))), 'x');
+    await assert.rejects(eve.tasks.get(older), /Task not found/);
+    assert.match(textOf(await eve.result(newer)), /Slow down/);
+    await run({ length: 1 });
+    await assert.rejects(run({ length: 1 }), /already has 10000 tasks/);
+    assert.match(textOf(await eve.result(threw)), /Invalid count value/);
   });
 
   test('a replica that was replaced cannot write its outcome', async () => {

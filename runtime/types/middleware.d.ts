@@ -9,6 +9,11 @@ declare module 'agent-bundle' {
     readonly actor?: AgentActor;
     /** As the caller sent it. `inputSchema` has not checked it yet. */
     readonly input: Readonly<Record<string, unknown>>;
+    /**
+     * Present when the client asks for suggestions for an argument, and does not call the route. `input` then
+     * has the arguments given so far, and the value of `next()`'s result is `{ values: string[] }`.
+     */
+    readonly completion?: { readonly argument: string; readonly value: string };
     readonly signal: AbortSignal;
   }
 

@@ -1,7 +1,7 @@
 // What a surface hands to the request path.
 
 import type { AgentActor, AgentClient, AgentInvocation, AgentProgress } from '@agent-bundle/runtime';
-import type { CanonicalEvent } from 'agent-bundle';
+import type { CanonicalEvent, MiddlewareProps } from 'agent-bundle';
 
 /** What a surface saw of its caller. */
 export interface Observations {
@@ -41,8 +41,12 @@ export interface Call {
   readonly round?: { isWaiting(): boolean; abandon(): void };
   /** Set when this only asks about the route, such as whether to show its help, and does not call it. */
   readonly skipsMiddleware?: boolean;
+  /** Set when this completes an argument of the route, and does not call it. */
+  readonly completion?: MiddlewareProps['completion'];
   /** Called once `when` has let the caller in, before the input is checked. Its throw ends the call there. */
   onceAvailable?(): void;
+  /** Called when nothing has refused the call, and the route's function is about to run. */
+  onRun?(): void;
   progress?(progress: AgentProgress): void | Promise<void>;
   /** Told of a fault: a throw that `mapError` did not take, a time-out. By default its stack goes to stderr. */
   onFault?(error: unknown): void;

@@ -62,6 +62,7 @@ async function refuseIfUnmet({ route: { module }, contract, props }: Run): Promi
 }
 
 export async function callRoute(run: Run): Promise<void> {
+  run.call.onRun?.();
   run.result = await (run.route.module.default as (props: unknown) => unknown)(run.props);
 }
 

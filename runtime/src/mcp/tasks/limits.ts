@@ -22,15 +22,22 @@ export function timeLimitOf({ config }: RouteContract): number {
 export interface Holdings {
   unfinished: number;
   kept: number;
+  /** Those of the kept tasks that were refused before their tool ran. */
+  refused: number;
 }
 
-export function refuseIfFull({ unfinished, kept }: Holdings): void {
+/**
+ * Throws if there is no room for another task. Otherwise it gives how many refused tasks must go first, so that
+ * calls which a rate limit refused never lock their caller out.
+ */
+export function roomToMake({ unfinished, kept, refused }: Holdings): number {
   if (unfinished >= mostUnfinished) {
     throw tooMany(`${mostUnfinished} unfinished tasks. Wait for one, or cancel one.`);
   }
-  if (kept >= mostKept) {
+  if (kept - refused >= mostKept) {
     throw tooMany(`${mostKept} tasks that have not expired. Try again later.`);
   }
+  return Math.max(0, kept + 1 - mostKept);
 }
 
 function tooMany(what: string): ProtocolError {

@@ -22,23 +22,27 @@ import type { Attempt } from './store.ts';
 
 export async function perform(host: TaskHost, order: Order, attempt: Attempt): Promise<void> {
   let result: CallToolResult;
+  let hasRun = false;
   try {
-    result = await resultOf(host, order, attempt);
+    result = await resultOf(host, order, attempt, () => {
+      hasRun = true;
+    });
   } catch (error) {
     reportFault(order.call, error);
     return attempt.fail({ code: ProtocolErrorCode.InternalError, message: messageOf(error) });
   }
   if (!attempt.signal.aborted) {
-    await attempt.complete(result);
+    await (result.isError && !hasRun ? attempt.refuse(result) : attempt.complete(result));
   }
 }
 
-function run(host: TaskHost, order: Order, attempt: Attempt): Promise<AgentDocument> {
+function run(host: TaskHost, order: Order, attempt: Attempt, onRun: () => void): Promise<AgentDocument> {
   const { capabilities } = order;
   platform.allowListeners(attempt.signal);
   return invoke(host.artifact, {
     ...callIn(order),
     signal: attempt.signal,
+    onRun,
     client: {
       ...detachedClient,
       ...questionsOf(askThrough(attempt, capabilities)),
@@ -49,9 +53,14 @@ function run(host: TaskHost, order: Order, attempt: Attempt): Promise<AgentDocum
   });
 }
 
-async function resultOf(host: TaskHost, order: Order, attempt: Attempt): Promise<CallToolResult> {
+async function resultOf(
+  host: TaskHost,
+  order: Order,
+  attempt: Attempt,
+  onRun: () => void,
+): Promise<CallToolResult> {
   const { call, trace } = order;
-  const work = () => run(host, order, attempt);
+  const work = () => run(host, order, attempt, onRun);
   const document = await (telemetryOf(host.artifact)?.task(call.routeId, trace, work) ?? work());
   const tool = contractOf(host.artifact, call.routeId);
   const whole = toolResult(document, tool);

@@ -1,5 +1,6 @@
 // What a place for tasks gives, and is given.
 
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { InputRequest, TaskHandle, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
 import type { Order } from './order.ts';
 
@@ -13,6 +14,8 @@ export interface Asked {
 export interface Attempt extends TaskHandle {
   /** The questions that were answered in earlier runs of this task, by key. */
   readonly earlier?: Readonly<Record<string, Asked>>;
+  /** Completes a task whose tool never ran. The store may drop it early, to make room for another. */
+  refuse(result: CallToolResult): Promise<void>;
 }
 
 /** Runs a task, and writes its outcome unless the attempt's signal aborts. It rejects only as that write does. */

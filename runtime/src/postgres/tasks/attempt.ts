@@ -94,14 +94,19 @@ export class StoredAttempt implements Attempt {
     return this.end(completed(result), this.signal);
   }
 
+  refuse(result: CallToolResult): Promise<void> {
+    // The tool may have run in an earlier attempt.
+    return this.end(completed(result), this.signal, this.number === 0);
+  }
+
   fail({ code, message }: { code: number; message: string }): Promise<void> {
     return this.end(failed(message, code), this.signal);
   }
 
-  end(ending: Ending, signal: AbortSignal): Promise<void> {
+  end(ending: Ending, signal: AbortSignal, isRefused = false): Promise<void> {
     this.#isEnding = true;
     this.#question?.reject(new Error('the task has ended'));
-    return this.#write(setEnding, ending, signal);
+    return this.#write(`${setEnding}, refused = $4`, [...ending, isRefused], signal);
   }
 
   /** Leaves the task to the next attempt. */

@@ -22,6 +22,7 @@ export const taskTables: Tables = {
     CREATE INDEX ON ${schema}.tasks (server, owner);
     CREATE INDEX ON ${schema}.tasks (expires);
     CREATE INDEX ON ${schema}.tasks (deadline) WHERE status IN ('working', 'input_required')`,
+    `ALTER TABLE ${schema}.tasks ADD refused boolean NOT NULL DEFAULT false`,
   ],
 };
 
@@ -39,6 +40,8 @@ export interface Row {
   idempotent: boolean;
   /** How many attempts were lost because their replica stopped responding. */
   losses: number;
+  /** It ended before its tool ran, so it may be dropped to make room. */
+  refused: boolean;
   /** The Order, until the task ends. */
   call: string | null;
   /** The questions by key. */

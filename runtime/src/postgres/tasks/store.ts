@@ -12,7 +12,7 @@ import type {
 import { RequestError } from '../../error/error.ts';
 import { isAnswerTo } from '../../mcp/answers.ts';
 import { withheld } from '../../mcp/outage.ts';
-import { type Holdings, refuseIfFull } from '../../mcp/tasks/limits.ts';
+import { type Holdings, roomToMake } from '../../mcp/tasks/limits.ts';
 import type { Order } from '../../mcp/tasks/order.ts';
 import type { Store } from '../../mcp/tasks/store.ts';
 import type { Database, Query } from '../database.ts';
@@ -94,11 +94,19 @@ export class PostgresStore implements Store {
     const order = context as Order;
     await this.#database.lock(query, `tasks ${server} ${owner}`);
     const [held] = await query<Holdings>(
-      `SELECT count(*)::int AS kept, count(*) FILTER (WHERE ${isUnfinished})::int AS unfinished
+      `SELECT count(*)::int AS kept, count(*) FILTER (WHERE ${isUnfinished})::int AS unfinished,
+        count(*) FILTER (WHERE refused)::int AS refused
         FROM ${this.#table} WHERE server = $1 AND owner = $2 AND expires > now()`,
       [server, owner],
     );
-    refuseIfFull(held as Holdings);
+    const excess = roomToMake(held as Holdings);
+    if (excess > 0) {
+      await query(
+        `DELETE FROM ${this.#table} WHERE id IN (SELECT id FROM ${this.#table}
+          WHERE server = $1 AND owner = $2 AND expires > now() AND refused ORDER BY updated LIMIT $3)`,
+        [server, owner, excess],
+      );
+    }
     const [row] = await query<Row>(
       `INSERT INTO ${this.#table} (id, server, owner, call, created, updated, expires, deadline)
         VALUES ($1, $2, $3, $4, now(), now(), now() + $5 * interval '1 ms', now() + $6 * interval '1 ms')
