@@ -146,12 +146,35 @@ test('it masks a throw, a failed provider and a time-out, and the operator still
   await shop.stderr.shows(/tool:shop\/sql: Error: select secret/);
 });
 
-test('what a completion throws is withheld, since no middleware could mask it', async () => {
-  const params = {
-    ref: { type: 'ref/prompt', name: 'review' },
-    argument: { name: 'topic', value: '' },
-  } as const;
-  await assert.rejects(shop.client.complete(params), /prompt:shop\/review failed to complete.$/);
+async function completed(tenant: string, value: string) {
+  const { completion } = await shop.client.complete({
+    ref: { type: 'ref/resource', uri: 'invoices://{tenant}/{id}' },
+    argument: { name: 'id', value },
+    context: { arguments: { tenant } },
+  });
+  return completion;
+}
+
+test('a completion that it refuses gives no values, and does not run', async () => {
+  await assert.rejects(completed('theirs', 'refused'), /Not your tenant/);
+  assert.deepEqual((await completed('closed', 'refused')).values, []);
+  await completed('ours', 'admitted');
+  await shop.stderr.shows(/completing admitted/);
+  assert.doesNotMatch(shop.stderr.text, /completing refused/);
+});
+
+test('a completion passes through a layout, and its values can be changed', async () => {
+  for (const typed of ['', 'nest']) {
+    assert.deepEqual(await completed('ours', typed), { values: ['a1', 'b2'], total: 2, hasMore: false });
+  }
+  assert.deepEqual(await completed('ours', 'filter'), { values: ['id'], total: 1, hasMore: false });
+});
+
+test('it sees what a completion throws, and can mask it', async () => {
+  await assert.rejects(completed('ours', 'throw'), /Masked.$/);
+  const ref = { type: 'ref/prompt', name: 'review' } as const;
+  await assert.rejects(shop.client.complete({ ref, argument: { name: 'topic', value: '' } }));
+  await shop.stderr.shows(/audit {"route":"prompt:shop\/review".*"cause":"select secret","fault":true/);
 });
 
 test('no JSON of a result holds its cause', async () => {

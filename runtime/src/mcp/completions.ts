@@ -1,19 +1,21 @@
 // completion/complete, for a prompt's arguments and a resource template's variables.
 
+import type { AgentDocument } from '@agent-bundle/runtime';
 import { type CompleteRequest, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Complete } from 'agent-bundle';
-import type { RouteContract } from '../artifact/entry.ts';
+import type { JsonObject, RouteContract } from '../artifact/entry.ts';
 import type { Route } from '../artifact/load.ts';
-import { messageOf } from '../error/error.ts';
-import { isRefusal, reportFault } from '../request/fault.ts';
-import { withRequest } from '../request/invoke.ts';
-import { isAvailable } from '../request/within.ts';
+import { documentOf, errorOf, leftOutOf } from '../document/document.ts';
+import { invokeInstead } from '../request/invoke.ts';
+import { checkWhen } from '../request/within.ts';
 import type { Keywords, Subschema } from '../schema/keywords.ts';
 import { throughReference } from '../schema/reference.ts';
 import { argumentsOf } from './catalog.ts';
 import { callOf, type Served } from './exchange.ts';
+import { throwIfFailed } from './project.ts';
 import { type ResourceIndex, routeNamed } from './resources.ts';
 import { refuseWithoutScopes } from './scopes.ts';
+import { fromStrings } from './strings.ts';
 import { findRoute } from './tools.ts';
 
 type Params = CompleteRequest['params'];
@@ -30,24 +32,38 @@ export function serveCompletions(served: Served, resources: ResourceIndex): void
     if (target.kind === 'app') {
       return { completion: { values: [] } };
     }
-    const call = callOf(served, ctx, { routeId: target.id });
-    try {
-      const all = await withRequest(served.artifact, call, async (run) =>
-        (await isAvailable(run)) ? suggest(run.route, params) : [],
-      );
-      const values = all.slice(0, mostValues).map(String);
-      return { completion: { values, total: all.length, hasMore: all.length > mostValues } };
-    } catch (error) {
-      if (!isRefusal(error)) {
-        reportFault(call, error);
-        // Middleware does not run here, so it could not mask the message.
-        if (served.artifact.entry.routes[target.id]?.middleware) {
-          throw new ProtocolError(ProtocolErrorCode.InternalError, `${target.id} failed to complete.`);
-        }
-      }
-      throw new ProtocolError(ProtocolErrorCode.InternalError, messageOf(error));
+    const call = {
+      ...callOf(served, ctx, { routeId: target.id }),
+      input: inputOf(target, params),
+      completion: Object.freeze({ argument: params.argument.name, value: params.argument.value }),
+    };
+    const document = await invokeInstead(served.artifact, call, async (run) => {
+      await checkWhen(run);
+      return documentOf([], { values: (await suggest(run.route, params)).map(String) });
+    });
+    if (errorOf(document)?.code === 'unavailable') {
+      return { completion: { values: [], total: 0, hasMore: false } };
     }
+    throwIfFailed(document);
+    const all = valuesIn(document);
+    const values = all.slice(0, mostValues).map(String);
+    return { completion: { values, total: all.length, hasMore: all.length > mostValues } };
   });
+}
+
+/** What middleware sees. There is no URI yet, so it is not shown one that the caller made up. */
+function inputOf(route: RouteContract, { ref, context }: Params): JsonObject {
+  const given = { ...context?.arguments };
+  if (ref.type === 'ref/resource' && !/[{,][+#./;?&]?uri[*:,}]/.test(String(route.config.uriTemplate))) {
+    given.uri = String(route.config.uriTemplate ?? ref.uri);
+  }
+  return fromStrings(route, given);
+}
+
+/** A layout with a value of its own leaves out the value of the result that it wraps. */
+function valuesIn(document: AgentDocument): unknown[] {
+  const candidates = [document.value, ...leftOutOf(document)] as ({ values?: unknown } | undefined)[];
+  return candidates.map((value) => value?.values).find(Array.isArray) ?? [];
 }
 
 function findResource(resources: ResourceIndex, uri: string): RouteContract {

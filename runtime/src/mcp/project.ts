@@ -65,7 +65,7 @@ export function resourceResult(
 }
 
 /** Resources and prompts have no `isError`, so their failures are protocol errors. */
-function throwIfFailed(document: AgentDocument): void {
+export function throwIfFailed(document: AgentDocument): void {
   const error = errorOf(document);
   if (error) {
     const { InvalidParams, InternalError } = ProtocolErrorCode;

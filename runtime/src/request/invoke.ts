@@ -49,9 +49,21 @@ export function invoke(artifact: Artifact, call: Call): Promise<AgentDocument> {
   return telemetryOf(artifact)?.route(call, (traced) => answer(artifact, traced)) ?? answer(artifact, call);
 }
 
-async function answer(artifact: Artifact, call: Call): Promise<AgentDocument> {
+/** As `invoke`, with other code of the route in place of its function, such as `complete`. No input is checked. */
+export function invokeInstead(
+  artifact: Artifact,
+  call: Call,
+  work: (run: Run) => Promise<AgentDocument>,
+): Promise<AgentDocument> {
+  return answer(artifact, call, (run) =>
+    run.lifetime.race(proceed(run, [checkScopes, loadModule, openRequest], work)),
+  );
+}
+
+async function answer(artifact: Artifact, call: Call, route = runUnwrapped): Promise<AgentDocument> {
   try {
-    return await runPipeline(artifact, call, hasMiddleware(artifact, call) ? runWrapped : runUnwrapped);
+    const work = hasMiddleware(artifact, call) ? (run: Run) => runWrapped(run, route) : route;
+    return await runPipeline(artifact, call, work);
   } catch (error) {
     return failedDocument(artifact, call, error);
   }
@@ -103,10 +115,10 @@ function hasMiddleware({ entry }: Artifact, call: Call): boolean {
   );
 }
 
-async function runWrapped(run: Run): Promise<AgentDocument> {
+async function runWrapped(run: Run, route: typeof runUnwrapped): Promise<AgentDocument> {
   const { entry } = run.artifact;
   const chain = await imported(entry.middleware as () => Promise<{ runMiddleware: RunMiddleware }>);
-  return chain.runMiddleware(run, entry.routes[run.call.routeId]?.middleware ?? [], () => runUnwrapped(run));
+  return chain.runMiddleware(run, entry.routes[run.call.routeId]?.middleware ?? [], () => route(run));
 }
 
 function runUnwrapped(run: Run): Promise<AgentDocument> {

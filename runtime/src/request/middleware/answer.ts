@@ -34,7 +34,8 @@ export async function documentFor(answering: Answering, returned: unknown): Prom
     return untouched;
   }
   const document = await read(answering, returned);
-  if (!run.contract.outputSchema || document.status === 'error' || isWaiting(run, document)) {
+  const hasSchema = run.contract.outputSchema && !run.call.completion;
+  if (!hasSchema || document.status === 'error' || isWaiting(run, document)) {
     return document;
   }
   // The route's own value is not checked again, as the schema's transforms would run twice.

@@ -38,12 +38,13 @@ export const runMiddleware: RunMiddleware = async (run, ids, route) => {
 };
 
 function propsOf(run: Run): MiddlewareProps {
-  const { actor, input = {}, fixedInput } = run.call;
+  const { actor, input = {}, fixedInput, completion } = run.call;
   run.invocation = invocationOf(run);
   return Object.freeze({
     invocation: run.invocation,
     actor,
     input: (fixedInput ? { ...fixedInput, ...(input as object) } : input) as MiddlewareProps['input'],
+    completion,
     get signal() {
       return run.lifetime.signal();
     },
