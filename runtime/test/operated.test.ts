@@ -111,7 +111,11 @@ describe('a handler', () => {
         500,
         'an actor with no id',
       );
-      const long = await post(at('/guarded').url, '', { ...headers, 'content-length': String(5 << 20), connection: 'close' });
+      const long = await post(at('/guarded').url, '', {
+        ...headers,
+        'content-length': String(5 << 20),
+        connection: 'close',
+      });
       assert.equal(long.status, 413);
       assert.equal(await probe(base, '/guarded/readyz'), '200 {"status":"ok"}');
       if (framework === 'express') {
@@ -190,7 +194,10 @@ describe('instrumentation', needsPostgres, () => {
       assertContinues(ancestry(otlp.spans, `select 'header ${era}'`).at(-1), 'tools/call query', '1');
       assertContinues(ancestry(otlp.spans, `select 'meta ${era}'`).at(-1), 'tools/call query', '2');
     }
-    assert.deepEqual(otlp.spans.filter((span) => JSON.stringify(span).includes("select 'probe'")), []);
+    assert.deepEqual(
+      otlp.spans.filter((span) => JSON.stringify(span).includes("select 'probe'")),
+      [],
+    );
     const failed = ancestry(otlp.spans, 'select nonsense').at(-1) as Span;
     assert.deepEqual([failed.kind, failed.status.code, failed.parentSpanId], [2, 2, undefined]);
     assert.partialDeepStrictEqual(failed.attributes, {

@@ -17,12 +17,10 @@ export async function withChapters(root: string, file: AudioFile, signal: AbortS
   try {
     const source = `file:${resolve(root, file.path)}`;
     const printed = await ffprobe(['-v', 'error', '-show_chapters', '-of', 'json', source], signal);
-    const chapters = probed
-      .parse(JSON.parse(printed))
-      .chapters.map(({ start_time, tags }, i) => ({
-        title: tags?.title ?? `Chapter ${i + 1}`,
-        start: start_time,
-      }));
+    const chapters = probed.parse(JSON.parse(printed)).chapters.map(({ start_time, tags }, i) => ({
+      title: tags?.title ?? `Chapter ${i + 1}`,
+      start: start_time,
+    }));
     return chapters.length > 0 ? { ...file, chapters } : file;
   } catch (error) {
     if (error instanceof MissingFfmpeg) {
