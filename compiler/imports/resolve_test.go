@@ -2,6 +2,7 @@ package imports_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -213,6 +214,30 @@ func TestModulesCarryWhatTheirPackageSays(t *testing.T) {
 	}
 	if _, err := r.Open("absent.ts"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gave %v", err)
+	}
+}
+
+func TestNodeModulesMayBeALinkToAnotherName(t *testing.T) {
+	const packages = `
+-- %[1]s/one/package.json --
+{ "name": "one", "version": "1.0.0" }
+-- %[1]s/one/index.js --
+-- repo/app/a.ts --
+-- %[2]s -> %[3]s --
+`
+	for _, layout := range []struct{ real, link, target, want string }{
+		{"repo/app/node_modules.nosync", "repo/app/node_modules", "node_modules.nosync", "npm/one@1.0.0/index.js"},
+		{"cache/deps", "repo/node_modules", "/cache/deps", "npm/one@1.0.0/index.js"},
+		{"repo", "node_modules", "repo", "../one/index.js"}, // The folder holds the project too.
+	} {
+		r := imports.NewResolver(tree(fmt.Sprintf(packages, layout.real, layout.link, layout.target)), "repo/app")
+		found, err := r.Resolve(imports.Module{}, "one", imports.Options{})
+		if err != nil || found.Module.Path != layout.want {
+			t.Errorf("through %s: got %+v, %v; want %s", layout.real, found.Module, err, layout.want)
+		}
+		if own, err := r.Open("a.ts"); err != nil || own.Package != nil {
+			t.Errorf("through %s: the project's own file is %+v, %v", layout.real, own, err)
+		}
 	}
 }
 

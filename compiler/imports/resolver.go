@@ -28,6 +28,9 @@ type knowledge struct {
 	disk    *footprint.Disk // nil unless it records
 	project string
 	root    string // project, with symbolic links followed
+	// renamed has the target of each node_modules, in or above the project, that links to a folder of another
+	// name. Each ends in a slash.
+	renamed []string
 
 	entries     Memo[string, entry]
 	contents    Memo[string, []byte]
@@ -76,6 +79,13 @@ func newResolver(known *knowledge, fsys fs.FS) *Resolver {
 	r.root = r.project
 	if found, _ := r.stat(r.project); found.dir {
 		r.root = found.real
+	}
+	for at := range ancestors(r.root) {
+		found, _ := r.stat(path.Join(at, "node_modules"))
+		// A link to a folder that holds the project itself, such as packages/, leads to first-party code.
+		if found.dir && path.Base(found.real) != "node_modules" && !strings.HasPrefix(r.root+"/", found.real+"/") {
+			r.renamed = append(r.renamed, found.real+"/")
+		}
 	}
 	return r
 }
@@ -173,11 +183,18 @@ func (r *Resolver) module(file string) (Module, error) {
 // or "" for a first-party file.
 func (r *Resolver) packageDir(file string) string {
 	const marker = "node_modules/"
-	i := strings.LastIndex(file, marker)
-	if i < 0 || i > 0 && file[i-1] != '/' {
+	start := 0
+	if i := strings.LastIndex(file, marker); i == 0 || i > 0 && file[i-1] == '/' {
+		start = i + len(marker)
+	}
+	for _, modules := range r.renamed {
+		if strings.HasPrefix(file, modules) {
+			start = max(start, len(modules))
+		}
+	}
+	if start == 0 {
 		return ""
 	}
-	start := i + len(marker)
 	name, subpath := SplitPackage(file[start:])
 	dir := file[:start+len(name)]
 	if subpath == "." || dir == r.root {
