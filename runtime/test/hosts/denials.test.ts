@@ -24,8 +24,8 @@ const refusals: [string, string, RegExp][] = [
   ['cuts an emoji in its context', 'cutContext', /Not that one/],
   ['throws an error that is cut inside an emoji', 'cutError', /failed: x(😀){499}(?!\uFFFD)/u],
   ['returns a string', 'text', /reaches nobody/],
-  ['returns Agent.Json', 'json', /unclear: "deny"/],
-  ['returns two results', 'siblings', /unclear: "deny"/],
+  ['returns Agent.Json', 'json', /unclear: another part of it says "deny"/],
+  ['returns two results', 'siblings', /unclear: another part of it says "deny"/],
 ];
 
 onEachHost('a denied command', (host) => {
