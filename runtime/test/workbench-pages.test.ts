@@ -160,8 +160,12 @@ describe("the Workbench's pages", { skip: withoutChromium }, () => {
     await copy.click();
     await page.waitForFunction((seen) => seen.length === 2, labels);
     assert.deepEqual(await labels.jsonValue(), ['Copied', 'Copy']);
-    const { args } = JSON.parse(await page.evaluate(() => navigator.clipboard.readText())).mcpServers.desk;
-    assert.deepEqual(args.slice(0, -1), ['dev', '--stdio', 'desk', '--target', 'claude']);
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    const { command, args } = JSON.parse(copied).mcpServers.desk;
+    assert.deepEqual(
+      [command, ...args.slice(0, -1)],
+      ['routec', 'dev', '--stdio', 'desk', '--target', 'claude'],
+    );
   });
 
   test('the graph opens a box, finds a module, and starts with what changed or went', async () => {

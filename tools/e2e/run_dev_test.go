@@ -3,8 +3,12 @@
 package e2e
 
 import (
+	"bufio"
+	"encoding/json"
+	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -12,12 +16,47 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+// connectCommand starts a server as the Workbench's Connect page says to, from outside the workspace.
+func connectCommand(t *testing.T, w *workspace, server string) *exec.Cmd {
+	dev := exec.Command(bazelPath, w.commandLine("run", []string{supportBundle, "--", "dev", "--port", "0"})...)
+	dev.Dir, dev.Stderr = w.path("libs"), t.Output()
+	lines := bufio.NewScanner(must(dev.StdoutPipe()))
+	if err := dev.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = dev.Process.Signal(os.Interrupt), dev.Wait() }()
+	var page string
+	for found := false; !found; page, found = strings.CutPrefix(lines.Text(), "Workbench: ") {
+		if !lines.Scan() {
+			t.Fatal("dev printed no URL")
+		}
+	}
+	response := must(http.Get(strings.Replace(page, "/?", "/api/catalog?", 1)))
+	defer response.Body.Close()
+	var catalog struct {
+		Dir      string
+		Launcher []string
+	}
+	if err := json.NewDecoder(response.Body).Decode(&catalog); err != nil {
+		t.Fatal(err)
+	}
+
+	// The bazel on the host's PATH is this workspace's, with its flags.
+	bin, path := t.TempDir(), os.Getenv("PATH")
+	script := "#!/bin/sh\nshift\nPATH='" + path + "' exec '" + bazelPath + "' '" + strings.Join(w.commandLine("run", nil), "' '") + `' "$@"`
+	if err := os.WriteFile(filepath.Join(bin, "bazel"), []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	command := exec.Command(catalog.Launcher[0], append(catalog.Launcher[1:], "dev", "--stdio", server, catalog.Dir)...)
+	command.Dir, command.Stderr, command.Env = bin, t.Output(), append(os.Environ(), "PATH="+bin+":"+path)
+	return command
+}
+
 func TestRunDev(t *testing.T) {
 	w := monorepo(t)
 	w.bazel("build", supportBundle)
-	command := exec.Command(bazelPath, w.commandLine("run", []string{supportBundle, "--", "dev", "--stdio", "tickets"})...)
-	command.Dir, command.Stderr = w.path("libs"), t.Output()
-	command.Env = append(os.Environ(), "HELPDESK_URL=unused", "HELPDESK_TOKEN=unused", "ROUTEC_STATE_DIR="+t.TempDir())
+	command := connectCommand(t, w, "tickets")
+	command.Env = append(command.Env, "HELPDESK_URL=unused", "HELPDESK_TOKEN=unused", "ROUTEC_STATE_DIR="+t.TempDir())
 	session := must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil))
 	defer session.Close()
 	answers := func(tool string, input map[string]any, want string) {

@@ -98,6 +98,14 @@ func (b *Bundle) Command() string {
 	return runCommand(b.Label)
 }
 
+// Launcher is Command as a program and its arguments, for a host that starts it in any directory.
+func (b *Bundle) Launcher() []string {
+	if b == nil {
+		return []string{"routec"}
+	}
+	return []string{"sh", "-c", `cd "$0" && exec bazel run "$@"`, b.workspace, b.Label, "--"}
+}
+
 func runCommand(label string) string {
 	return "bazel run " + label + " --"
 }

@@ -84,6 +84,8 @@ export interface Catalog {
   dir: string;
   /** What `--target` named. */
   target?: string;
+  /** The program and first arguments that start routec as this run was started. */
+  launcher: string[];
   previewKey: string;
   problems: Problem[];
   /** The last good build. */

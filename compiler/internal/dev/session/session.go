@@ -85,7 +85,7 @@ func OpenHTTP(options Options, web HTTP) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another port with --port", err)
 	}
-	site := &workbench.Site{Listener: listener, Token: token, Host: options.Target, Log: options.Log}
+	site := &workbench.Site{Listener: listener, Token: token, Host: options.Target, Launcher: options.Bundle.Launcher(), Log: options.Log}
 	return open(&Session{options: options, site: site, serve: site.Serve, release: listener.Close}, web.Out)
 }
 

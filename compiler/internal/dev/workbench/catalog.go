@@ -19,6 +19,7 @@ import (
 type catalog struct {
 	Dir        string        `json:"dir"`
 	Target     string        `json:"target,omitempty"`
+	Launcher   []string      `json:"launcher"`
 	PreviewKey string        `json:"previewKey"`
 	Problems   diag.List     `json:"problems"`
 	Build      *buildCatalog `json:"build,omitempty"`
@@ -65,7 +66,10 @@ func (s *server) serveCatalog(w http.ResponseWriter, r *http.Request) {
 	out := newFeed(w)
 	for {
 		state := s.loop.State()
-		c := catalog{Dir: s.loop.Dir, Target: s.Host, PreviewKey: s.previewKey, Problems: append(diag.List{}, state.Problems...)}
+		c := catalog{
+			Dir: s.loop.Dir, Target: s.Host, Launcher: s.Launcher, PreviewKey: s.previewKey,
+			Problems: append(diag.List{}, state.Problems...),
+		}
 		if state.Build != nil {
 			c.Build = s.catalogOf(state.Build)
 			c.Build.Contract = reviewOf(state)

@@ -23,6 +23,8 @@ type Site struct {
 	Token    string
 	// Host is the target that the MCP URLs serve, or empty for each server's default.
 	Host string
+	// Launcher starts routec as this run was started: a program and its first arguments.
+	Launcher []string
 	// Log hears what the project's programs print.
 	Log func(line []byte)
 }

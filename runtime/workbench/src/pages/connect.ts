@@ -7,12 +7,13 @@ import { button, card, empty, page, title } from '../show/parts.ts';
 
 const newsMs = 2000;
 
-export function connectPage({ build, dir, target }: Built): HTMLElement {
+export function connectPage({ build, dir, target, launcher }: Built): HTMLElement {
+  const [command, ...first] = launcher;
   const flags = target ? ['--target', target] : [];
   const cards = build.graph.servers.map(({ id, url }) => {
     const http = url ?? build.urls[id];
     const config = {
-      mcpServers: { [id]: { command: 'routec', args: ['dev', '--stdio', id, ...flags, dir] } },
+      mcpServers: { [id]: { command, args: [...first, 'dev', '--stdio', id, ...flags, dir] } },
     };
     return card(
       title(id),
