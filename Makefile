@@ -14,9 +14,10 @@ installed = $(1:=/node_modules/.package-lock.json)
 PACKAGES := node_modules/.package-lock.json $(call installed,$(EXAMPLES))
 HOSTS := $(call installed,testdata/real-hosts/programs)
 
-# These tests start Node hundreds of times and use no TLS. Extra certificates would triple each start.
-NODE_TEST := env -u NODE_EXTRA_CA_CERTS NODE_COMPILE_CACHE="$(CURDIR)/.cache/node" \
+NODE_TEST := env NODE_COMPILE_CACHE="$(CURDIR)/.cache/node" \
 	tools/if-present "the tests that Node runs" node24 --test --test-concurrency=2 --test-timeout=300000
+# Extra certificates triple each start of Node, so only the tests that install from a registry get them.
+OFFLINE_NODE_TEST := env -u NODE_EXTRA_CA_CERTS $(NODE_TEST)
 
 .PHONY: generate test-examples bench bench-publish demo test lint typecheck test-go test-runtime test-bazel test-hosts test-release test-wide release routec
 .NOTPARALLEL:
@@ -43,11 +44,11 @@ test-go: $(PACKAGES)
 
 test-runtime: $(PACKAGES) $(call installed,testdata/rstest testdata/released/project testdata/oldest-peers testdata/packaging) routec
 	@tools/provide node24 chromium ffmpeg postgres
-	$(NODE_TEST) 'runtime/test/*.test.ts'
+	$(OFFLINE_NODE_TEST) 'runtime/test/*.test.ts'
 
 test-hosts: $(PACKAGES) $(HOSTS) routec
 	@tools/provide node24 ip
-	$(NODE_TEST) 'runtime/test/hosts/*.test.ts'
+	$(OFFLINE_NODE_TEST) 'runtime/test/hosts/*.test.ts'
 
 test-examples: $(PACKAGES) routec
 	for example in $(EXAMPLES); do routec test $$example || exit 1; done

@@ -42,7 +42,7 @@ export class Reader {
   readonly #env: NodeJS.ProcessEnv;
   /** Holds the shell's variables and directory from one block to the next. */
   readonly #state = scratch();
-  readonly #servers: ChildProcess[] = [];
+  readonly #running = new Set<ChildProcess>();
 
   constructor(env: NodeJS.ProcessEnv, directory = scratch()) {
     this.#env = env;
@@ -76,9 +76,9 @@ export class Reader {
 
   /** Stops what the page left running. */
   async close(): Promise<void> {
-    for (const server of this.#servers.filter(({ exitCode }) => exitCode === null)) {
-      process.kill(-server.pid, 'SIGTERM');
-      await once(server, 'close');
+    for (const shell of this.#running) {
+      process.kill(-shell.pid, 'SIGTERM');
+      await once(shell, 'close');
     }
   }
 
@@ -92,12 +92,14 @@ export class Reader {
 
   #start(commands: string) {
     const script = `exec 2>&1; . "$0/variables"\n${commands}\nexport -p > "$0/variables"; pwd > "$0/directory"`;
-    return spawn('bash', ['-euo', 'pipefail', '-c', script, this.#state], {
+    const shell = spawn('bash', ['-euo', 'pipefail', '-c', script, this.#state], {
       cwd: this.directory,
       env: this.#env,
       stdio: ['ignore', 'pipe', 'ignore'],
       detached: true,
     });
+    this.#running.add(shell);
+    return shell.once('exit', () => this.#running.delete(shell));
   }
 
   async #run(commands: string, shown: string, fails: boolean): Promise<void> {
@@ -114,7 +116,6 @@ export class Reader {
 
   async #serve(commands: string, shown: string): Promise<void> {
     const shell = this.#start(commands);
-    this.#servers.push(shell);
     const printed = new Output(shell.stdout);
     await eventually(
       () => patternOf(shown).test(printed.text),
