@@ -4,10 +4,13 @@
 # Bazel's own module asks for these, and a Go build loads nothing from them.
 unused_modules=(buildozer protobuf rules_java rules_proto rules_python zlib)
 
-install_modules() {
+install_downloaded_modules() {
   install_rules_go_and_gazelle
-  install_platforms
   install_skylib
+}
+
+install_other_modules() {
+  install_platforms
   (cd "$modules" && mkdir "${unused_modules[@]}")
 
   # The stand-ins, and the files that bring the real modules above up to date.

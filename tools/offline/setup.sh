@@ -56,10 +56,12 @@ if [[ ! -x $setup/bazel ]]; then
     flock 9
     if [[ ! -x $setup/bazel ]]; then
       echo "Setting up Bazel $version in $cache"
-      install_bazel
       rm -rf "$setup"
       mkdir -p "$modules"
-      install_modules
+      install_downloaded_modules &
+      install_bazel
+      wait $!
+      install_other_modules
       write_bazelrc
       write_launcher
     fi
