@@ -35,22 +35,18 @@ func TestMonorepoGuide(t *testing.T) {
 	t.Cleanup(func() { w.bazel("clean", "--expunge") })
 
 	// The page's commands get the tests' own Bazel server, and a disk cache that they do not share.
-	machine.write("bin/bazel", `#!/bin/bash
-exec "$TEST_BAZEL" `+strings.Join(w.commandLine(`"$1"`, []string{`"--disk_cache=$TEST_DISK"`, `"${@:2}"`}), " ")+"\n")
-	machine.run("chmod", "+x", "bin/bazel")
+	path := w.pathWithBazel(`"--disk_cache=$TEST_DISK"`)
 	machine.write(".config/containers/registries.conf", "[[registry]]\nlocation = \""+guideRegistry+"\"\ninsecure = true\n")
 	writeBase(machine.path("base"))
 	for name, value := range map[string]string{
-		"TEST_BAZEL": bazelPath, "TEST_DISK": copyOfDiskCache(w),
+		"TEST_DISK": copyOfDiskCache(w),
 		"CACHE_URL": "http://" + startNginx(t), "TRUSTED": "true", "BASE": "main",
 		"IMAGE": guideRegistry + "/support", "KEY": machine.path("cosign.key"), "COSIGN_PASSWORD": "",
 	} {
 		t.Setenv(name, value)
 	}
-	// tools/bazel must not take the script above for the machine's Bazel.
-	machine.replace("bin/bazel", "exec ", "PATH=${PATH#*:} exec ")
 	shell := func(script string) string {
-		return w.run("env", "PATH="+machine.path("bin")+":"+os.Getenv("PATH"), "bash", "-euc", script)
+		return w.run("env", "PATH="+path, "bash", "-euc", script)
 	}
 	machine.run("unshare", "-rn", "cosign", "generate-key-pair")
 

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -21,9 +20,7 @@ func connectCommand(t *testing.T, w *workspace, server string) *exec.Cmd {
 	dev := exec.Command(bazelPath, w.commandLine("run", []string{supportBundle, "--", "dev", "--port", "0"})...)
 	dev.Dir, dev.Stderr = w.path("libs"), t.Output()
 	lines := bufio.NewScanner(must(dev.StdoutPipe()))
-	if err := dev.Start(); err != nil {
-		t.Fatal(err)
-	}
+	check(dev.Start())
 	defer func() { _, _ = dev.Process.Signal(os.Interrupt), dev.Wait() }()
 	var page string
 	for found := false; !found; page, found = strings.CutPrefix(lines.Text(), "Workbench: ") {
@@ -37,18 +34,9 @@ func connectCommand(t *testing.T, w *workspace, server string) *exec.Cmd {
 		Dir      string
 		Launcher []string
 	}
-	if err := json.NewDecoder(response.Body).Decode(&catalog); err != nil {
-		t.Fatal(err)
-	}
-
-	// The bazel on the host's PATH is this workspace's, with its flags.
-	bin, path := t.TempDir(), os.Getenv("PATH")
-	script := "#!/bin/sh\nshift\nPATH='" + path + "' exec '" + bazelPath + "' '" + strings.Join(w.commandLine("run", nil), "' '") + `' "$@"`
-	if err := os.WriteFile(filepath.Join(bin, "bazel"), []byte(script), 0o755); err != nil {
-		t.Fatal(err)
-	}
+	check(json.NewDecoder(response.Body).Decode(&catalog))
 	command := exec.Command(catalog.Launcher[0], append(catalog.Launcher[1:], "dev", "--stdio", server, catalog.Dir)...)
-	command.Dir, command.Stderr, command.Env = bin, t.Output(), append(os.Environ(), "PATH="+bin+":"+path)
+	command.Dir, command.Stderr, command.Env = t.TempDir(), t.Output(), append(os.Environ(), "PATH="+w.pathWithBazel())
 	return command
 }
 

@@ -61,6 +61,16 @@ func (w *workspace) commandLine(command string, args []string) []string {
 	return slices.Concat(startup, []string{command, "--noshow_progress", "--experimental_output_paths=strip"}, w.flags, args)
 }
 
+// pathWithBazel gives a PATH whose `bazel` uses the tests' own server, with these flags after its command.
+func (w *workspace) pathWithBazel(flags ...string) string {
+	bin := &workspace{TB: w.TB, dir: w.TempDir()}
+	// The script takes itself off PATH, or tools/bazel would take it for the machine's Bazel.
+	words := w.commandLine(`"$1"`, append(flags, `"${@:2}"`))
+	bin.write("bazel", "#!/bin/bash\nPATH=${PATH#*:} exec '"+bazelPath+"' "+strings.Join(words, " ")+"\n")
+	bin.run("chmod", "+x", "bazel")
+	return bin.dir + ":" + os.Getenv("PATH")
+}
+
 func (w *workspace) bazel(command string, args ...string) string {
 	w.Helper()
 	return w.run(bazelPath, w.commandLine(command, args)...)
