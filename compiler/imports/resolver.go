@@ -28,9 +28,6 @@ type knowledge struct {
 	disk    *footprint.Disk // nil unless it records
 	project string
 	root    string // project, with symbolic links followed
-	// renamed has the target of each node_modules, in or above the project, that links to a folder of another
-	// name. Each ends in a slash.
-	renamed []string
 
 	entries     Memo[string, entry]
 	contents    Memo[string, []byte]
@@ -43,6 +40,7 @@ type knowledge struct {
 	workspaces  Memo[string, *workspace]
 	resolutions Memo[question, Resolution]
 	digests     Memo[string, string]
+	renamed     Memo[struct{}, []string]
 }
 
 type scanned struct {
@@ -79,13 +77,6 @@ func newResolver(known *knowledge, fsys fs.FS) *Resolver {
 	r.root = r.project
 	if found, _ := r.stat(r.project); found.dir {
 		r.root = found.real
-	}
-	for at := range ancestors(r.root) {
-		found, _ := r.stat(path.Join(at, "node_modules"))
-		// A link to a folder that holds the project itself, such as packages/, leads to first-party code.
-		if found.dir && path.Base(found.real) != "node_modules" && !strings.HasPrefix(r.root+"/", found.real+"/") {
-			r.renamed = append(r.renamed, found.real+"/")
-		}
 	}
 	return r
 }
@@ -187,7 +178,7 @@ func (r *Resolver) packageDir(file string) string {
 	if i := strings.LastIndex(file, marker); i == 0 || i > 0 && file[i-1] == '/' {
 		start = i + len(marker)
 	}
-	for _, modules := range r.renamed {
+	for _, modules := range r.renamed.Value(r, struct{}{}, (*Resolver).renamedModules) {
 		if strings.HasPrefix(file, modules) {
 			start = max(start, len(modules))
 		}
@@ -201,6 +192,19 @@ func (r *Resolver) packageDir(file string) string {
 		return ""
 	}
 	return dir
+}
+
+// renamedModules gives the target of each node_modules, in or above the project, that links to a folder of another
+// name. Each ends in a slash.
+func (r *Resolver) renamedModules() (targets []string) {
+	for at := range ancestors(r.root) {
+		found, _ := r.stat(path.Join(at, "node_modules"))
+		// A link to a folder that holds the project itself, such as packages/, leads to first-party code.
+		if found.dir && path.Base(found.real) != "node_modules" && !strings.HasPrefix(r.root+"/", found.real+"/") {
+			targets = append(targets, found.real+"/")
+		}
+	}
+	return targets
 }
 
 // directory returns where a module's imports start from.

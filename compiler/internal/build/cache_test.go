@@ -99,3 +99,31 @@ module.exports = () => require('node:child_process').spawn('ls');
 		t.Errorf("the package was read %d times for the first project, and %d for the second", first["spawn.js"], second["spawn.js"])
 	}
 }
+
+func TestLinkingNodeModulesToAFolderMakesItsFilesPackages(t *testing.T) {
+	dir, store := fixture.Project(t, config("")+`-- src/scripts/s.ts --
+import run from '../../vendor/runner/index.js';
+export default () => run();
+-- vendor/runner/package.json --
+{ "name": "runner", "version": "1.0.0" }
+-- vendor/runner/index.js --
+module.exports = () => require('node:child_process').spawn('ls');
+`), cache.Open(t.TempDir())
+	contract := func(store *cache.Store) (text string) {
+		countReads(t, dir, store, func(p *Project) bool {
+			result, _ := p.Graph()
+			if result != nil {
+				text = string(result.Files()["contract.json"].Data)
+			}
+			return result != nil
+		})
+		return text
+	}
+	before := contract(store)
+	if err := os.Symlink("vendor", path.Join(dir, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	if cached, cold := contract(store), contract(nil); cached != cold || cold == before {
+		t.Errorf("before the link:\n%s\ncached:\n%s\ncold:\n%s", before, cached, cold)
+	}
+}
